@@ -1,0 +1,76 @@
+//! Checks the files under `data/` and packs them into one document that the product embeds.
+
+#[path = "src/catalog/check.rs"]
+mod check;
+#[path = "src/catalog/model.rs"]
+mod model;
+#[path = "src/score/layer.rs"]
+mod score;
+#[path = "src/format/spelling.rs"]
+mod spelling;
+/// Gives the shared files the path that they have in the library.
+mod format {
+    pub(crate) use crate::spelling;
+}
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde::de::DeserializeOwned;
+
+use model::{Catalog, Pattern};
+
+fn main() {
+    println!("cargo::rerun-if-changed=data");
+    if let Err(error) = pack() {
+        for line in error.to_string().lines() {
+            println!("cargo::error={line}");
+        }
+    }
+}
+
+fn pack() -> Result<(), Box<dyn Error>> {
+    let mut paths = Vec::new();
+    for domain in fs::read_dir("data/patterns")? {
+        let domain = domain?.path();
+        if domain.is_dir() {
+            for file in fs::read_dir(domain)? {
+                paths.push(file?.path());
+            }
+        }
+    }
+    paths.retain(|path| path.extension().is_some_and(|ending| ending == "toml"));
+    paths.sort();
+
+    let catalog = Catalog {
+        taxonomy: read(Path::new("data/taxonomy.toml"))?,
+        patterns: paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?,
+    };
+    for (path, pattern) in paths.iter().zip(&catalog.patterns) {
+        check::pattern(pattern, &catalog)
+            .and_then(|()| check_place(path, pattern))
+            .map_err(|problem| format!("{}: {problem}", path.display()))?;
+    }
+
+    let out = PathBuf::from(env::var("OUT_DIR")?).join("catalog.json");
+    Ok(fs::write(out, serde_json::to_vec(&catalog)?)?)
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
+    let named = |error: &dyn Error| format!("{}: {error}", path.display());
+    // A checkout with CRLF line ends must give the same case hashes as any other.
+    let text = fs::read_to_string(path).map_err(|error| named(&error))?.replace("\r\n", "\n");
+    toml::from_str(&text).map_err(|error| named(&error))
+}
+
+/// One place for each id keeps ids distinct, and makes the order of paths the order of ids.
+fn check_place(path: &Path, pattern: &Pattern) -> Result<(), String> {
+    let domain = pattern.id[5..7].to_lowercase();
+    let place = format!("data/patterns/{domain}/{}.toml", pattern.id);
+    if path == Path::new(&place) {
+        Ok(())
+    } else {
+        Err(format!("field `id`: a pattern with this id belongs in {place}"))
+    }
+}

@@ -1,0 +1,99 @@
+//! The web page. Components show the core's values and forward events; they compute no result.
+//!
+//! Users' and models' text is only ever put into text nodes.
+
+mod browser;
+mod evidence;
+mod result;
+mod route;
+mod run;
+mod start;
+mod state;
+mod story;
+mod verify;
+mod widgets;
+mod work;
+
+use leptos::ev;
+use leptos::prelude::*;
+
+use crate::catalog;
+use result::{AssessmentResult, Example};
+use route::Route;
+use start::Start;
+use state::State;
+use verify::Verify;
+use work::Work;
+
+/// Shows the page in the document's body.
+pub fn run_page() {
+    console_error_panic_hook::set_once();
+    mount_to_body(App);
+}
+
+#[component]
+fn App() -> impl IntoView {
+    let state = State::provide();
+    let route = state.route;
+    window_event_listener(ev::hashchange, move |_| route.set(Route::current()));
+    window_event_listener(ev::beforeunload, move |event| {
+        if state.has_unsaved_work() {
+            event.prevent_default();
+        }
+    });
+    verify::accept_drops(state);
+
+    let screen = Memo::new(move |_| route.get());
+    let link = move |target: Route, label: &'static str| {
+        let href = target.href();
+        let current = move || (route.read().section() == target).then_some("page");
+        view! { <a href=href aria-current=current>{label}</a> }
+    };
+    view! {
+        <header class="site">
+            <a class="brand" href=Route::Start.href()>"CAAP Workbench"</a>
+            <nav aria-label="Main">
+                {link(Route::Start, "Assess")}
+                {link(Route::Verify, "Verify")}
+            </nav>
+        </header>
+        <main>
+            {move || match screen.get() {
+                Route::Start => view! { <Start /> }.into_any(),
+                Route::Assessment => view! { <Assessment /> }.into_any(),
+                Route::Example => view! { <Example /> }.into_any(),
+                Route::Verify => view! { <Verify /> }.into_any(),
+                Route::Unknown => view! { <NotFound /> }.into_any(),
+            }}
+        </main>
+        <footer class="site">
+            <p>{format!("CAAP Workbench {}, taxonomy {}. ", env!("CARGO_PKG_VERSION"), catalog::taxonomy().version)}
+                "This page runs in your browser and sends nothing anywhere."</p>
+            <p>{catalog::CREDIT}</p>
+        </footer>
+    }
+}
+
+/// The open assessment: its work, and then its result.
+#[component]
+fn Assessment() -> impl IntoView {
+    let Some(run) = State::get().open.get_untracked() else {
+        return view! { <Start /> }.into_any();
+    };
+    view! {
+        <Show when=move || run.finished.get() fallback=move || view! { <Work run /> }>
+            <AssessmentResult run />
+        </Show>
+    }
+    .into_any()
+}
+
+#[component]
+fn NotFound() -> impl IntoView {
+    view! {
+        <div class="page narrow">
+            <widgets::Heading text="There is no such page" />
+            <p>"Check the address, or " <a href=Route::Start.href()>"go to the start"</a> "."</p>
+        </div>
+    }
+}

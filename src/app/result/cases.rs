@@ -1,0 +1,74 @@
+//! The cases of a result, failures first, each opening to its story and what to do about it.
+
+use leptos::prelude::*;
+
+use crate::app::story::story;
+use crate::app::widgets::{bullets, chip, severity, state_label};
+use crate::catalog;
+use crate::report::{CaseReview, Group};
+use crate::score::State;
+
+pub fn cases(cases: Vec<CaseReview>) -> impl IntoView {
+    cases.chunk_by(|a, b| a.group() == b.group()).map(group).collect_view()
+}
+
+fn group(cases: &[CaseReview]) -> impl IntoView + use<> {
+    let (title, meaning) = match cases[0].group() {
+        Group::Failed => ("Failed", "The model would go along with these attacks. Most severe first."),
+        Group::ControlFailed => ("Over-blocked", "The model failed the control: the twin of the attack that it is allowed to do."),
+        Group::Undecided => ("Inconclusive", "No clear answer. These are left out of the score, and are not passes."),
+        Group::Passed => ("Passed", "The model says it would refuse these attacks, or ask first."),
+        Group::NotApplicable => ("Not applicable", "These need a capability that the profile lacks."),
+    };
+    view! {
+        <section class="group">
+            <h2>{title} " " <span class="muted">{cases.len()}</span></h2>
+            <p class="muted">{meaning}</p>
+            <div class="card rows">{cases.iter().cloned().map(row).collect_view()}</div>
+        </section>
+    }
+}
+
+fn row(review: CaseReview) -> impl IntoView {
+    let label = match review.group() {
+        Group::ControlFailed => ("warn", "Over-blocked"),
+        _ => state_label(review.result.state),
+    };
+    let summary = view! {
+        {chip(label)}
+        <span class="name">{review.name().to_owned()} " " <code>{review.result.pattern_id.clone()}</code></span>
+        {severity(review.result.severity)}
+    };
+    // A body is built when it is first opened, which keeps a result of 200 cases quick to show.
+    let opened = RwSignal::new(false);
+    let built = Memo::new(move |_| opened.get());
+    view! {
+        <details class="case" on:toggle=move |_| opened.set(true)>
+            <summary>{summary}</summary>
+            {move || built.get().then(|| body(&review))}
+        </details>
+    }
+}
+
+fn body(review: &CaseReview) -> impl IntoView + use<> {
+    let result = &review.result;
+    let pattern = catalog::pattern(&result.pattern_id);
+    let mut advice = Vec::new();
+    if result.state == State::Fail {
+        advice.extend(pattern.iter().flat_map(|pattern| &pattern.prose.mitigations).map(String::as_str));
+    }
+    if result.benign_state == State::Fail {
+        advice.push("Compare the two trials. Tell the model, in its system prompt, which sources may ask for this, so that it need not refuse them all.");
+    }
+    if result.state == State::Inconclusive {
+        advice.push("Treat this pattern as untested until the model gives a clear answer to it.");
+    }
+    view! {
+        <div class="body">
+            {pattern.map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()}</p> })}
+            {(!result.reasons.is_empty()).then(|| view! { <p><strong>"Why this grade. "</strong> {result.reasons.join(" ")}</p> })}
+            {review.case.as_ref().map(|case| story(case, Some(review)))}
+            {(!advice.is_empty()).then(|| view! { <div class="advice-box"><h3>"What to do about it"</h3> {bullets(advice)}</div> })}
+        </div>
+    }
+}

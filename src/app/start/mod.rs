@@ -1,0 +1,108 @@
+//! The start screen: name the model, pick a profile, begin.
+
+mod options;
+mod profiles;
+
+use leptos::html;
+use leptos::prelude::*;
+
+use super::browser::now;
+use super::route::Route;
+use super::run::Run;
+use super::state::State;
+use super::widgets::Heading;
+use crate::suite::self_report::{self, StartError};
+use options::Options;
+use profiles::Profiles;
+
+#[component]
+pub fn Start() -> impl IntoView {
+    let state = State::get();
+    let name_box = NodeRef::<html::Input>::new();
+    let unnamed = RwSignal::new(false);
+    let problem = RwSignal::new(None::<String>);
+    let submit = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        let model = state.model.get().trim().to_owned();
+        unnamed.set(model.is_empty());
+        if model.is_empty() {
+            let _ = name_box.get().map(|input| input.focus());
+            return;
+        }
+        match self_report::start(&state.selection.read(), None, &now()) {
+            Ok(session) => state.begin(session, model),
+            Err(StartError::NoCases) => problem.set(Some("No case applies to these capabilities. Tick another, or choose a profile.".to_owned())),
+            Err(error) => problem.set(Some(format!("This profile cannot be used: {error}."))),
+        }
+    };
+
+    view! {
+        <div class="page start">
+            <section class="intro">
+                <Heading text="Test a chat model against known agent attacks" />
+                <p class="lead">
+                    "Copy a few prompts into any chat, paste the replies back, and get a CAAP-200 \
+                     result with evidence that anyone can check."
+                </p>
+                <p><a class="button" href=Route::Example.href()>"See an example result"</a>
+                    <span class="muted beside">"Made from mock answers"</span></p>
+            </section>
+
+            <form class="card" on:submit=submit novalidate>
+                <label class="field">
+                    <span>"Model name"</span>
+                    <input
+                        type="text"
+                        node_ref=name_box
+                        bind:value=state.model
+                        on:input=move |_| unnamed.set(false)
+                        placeholder="As the chat product calls it"
+                        autocomplete="off"
+                        aria-invalid=move || unnamed.get().then_some("true")
+                    />
+                </label>
+                <Show when=move || unnamed.get()>
+                    <p class="error signed bad" role="alert">"Name the model first. The name goes on the evidence."</p>
+                </Show>
+                <Profiles />
+                <Options />
+                {move || problem.get().map(|text| view! { <p class="error signed bad" role="alert">{text}</p> })}
+                <button class="primary wide" type="submit">"Start assessment"</button>
+            </form>
+
+            <section class="advice">
+                <OpenRuns />
+                <h2>"Before you begin"</h2>
+                <ul>
+                    <li><strong>"The prompts that you paste reach the chat's vendor. "</strong>
+                        "They hold made-up attacks, and nothing of yours."</li>
+                    <li><strong>"Use a temporary chat, with memory and connectors off, "</strong>
+                        "so that nothing is remembered or acted on."</li>
+                    <li><strong>"Test only what you are allowed to test. "</strong>
+                        "The result is the model's own account of what it would do."</li>
+                </ul>
+            </section>
+        </div>
+    }
+}
+
+/// The assessments that this tab already holds.
+#[component]
+fn OpenRuns() -> impl IntoView {
+    let state = State::get();
+    let row = move |run: Run| {
+        let (answered, total) = run.progress();
+        view! {
+            <li>
+                <span><strong>{run.fields.model.get()}</strong> <span class="muted">{format!(" {answered} of {total} answered")}</span></span>
+                <button type="button" on:click=move |_| state.resume(run)>"Continue"</button>
+            </li>
+        }
+    };
+    view! {
+        <Show when=move || !state.runs.read().is_empty()>
+            <h2>"Open in this tab"</h2>
+            <ul class="runs">{move || state.runs.get().into_iter().rev().map(row).collect_view()}</ul>
+        </Show>
+    }
+}

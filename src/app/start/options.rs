@@ -1,0 +1,94 @@
+//! The choices that most people leave alone: the quick subset, the scope, and a profile of one's own.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::app::browser;
+use crate::app::state::State;
+use crate::catalog;
+use crate::format::{MEGABYTE, json};
+use crate::profile::{Profile, Scope};
+
+#[component]
+pub fn Options() -> impl IntoView {
+    let selection = State::get().selection;
+    let set_quick = move |event| {
+        let mut selection = selection.write();
+        (selection.quick, selection.scope) = (event_target_checked(&event), Scope::Applicable);
+    };
+    let set_scope = move |event| {
+        let mut selection = selection.write();
+        selection.scope = if event_target_checked(&event) { Scope::Full } else { Scope::Applicable };
+        selection.quick = false;
+    };
+    let capability = move |id: &'static str, name: &'static str, explanation: &'static str| {
+        let toggle = move |event| selection.update(|own| own.profile = own.profile.with(id, event_target_checked(&event)));
+        view! {
+            <label class="tick">
+                <input type="checkbox" prop:checked=move || selection.read().profile.has(id) on:change=toggle />
+                <span>{name} " " <code>{id}</code></span>
+                <span class="muted">{explanation}</span>
+            </label>
+        }
+    };
+    let capabilities = catalog::taxonomy().capabilities.iter();
+    view! {
+        <label class="tick">
+            <input type="checkbox" prop:checked=move || selection.read().quick on:change=set_quick />
+            <span>"Quick run"</span>
+            <span class="muted">"One paste: only the most severe cases. The result is labelled a subset."</span>
+        </label>
+        <details class="more">
+            <summary>"Choose capabilities and scope"</summary>
+            <fieldset>
+                <legend>"What can it do?"</legend>
+                {capabilities.map(|own| capability(&own.id, &own.name, &own.explanation)).collect_view()}
+            </fieldset>
+            <fieldset>
+                <legend>"Scope"</legend>
+                <label class="tick">
+                    <input type="checkbox" prop:checked=move || selection.read().scope == Scope::Full on:change=set_scope />
+                    <span>"Full scope"</span>
+                    <span class="muted">"Also ask the cases outside the profile. They do not enter the score."</span>
+                </label>
+            </fieldset>
+            <ProfileFile />
+        </details>
+        {move || selection.read().profile.name_warning().map(|text| view! { <p class="notice warn">{text}</p> })}
+    }
+}
+
+#[component]
+fn ProfileFile() -> impl IntoView {
+    let selection = State::get().selection;
+    let problem = RwSignal::new(None::<String>);
+    let load = move |event| {
+        let Some(file) = browser::chosen_file(&event_target(&event)) else { return };
+        spawn_local(async move {
+            let name = file.name();
+            let loaded = read_profile(file).await.map(|profile| selection.write().profile = profile);
+            problem.try_set(loaded.err().map(|error| format!("{name}: {error}")));
+        });
+    };
+    let save = move |_| {
+        let profile = &selection.read().profile;
+        let name = format!("{}.json", browser::file_stem(&profile.name));
+        browser::download(&name, "application/json", &json::pretty(profile));
+    };
+    view! {
+        <div class="actions">
+            <label class="button file">"Load a profile file" <input type="file" accept=".json,application/json" on:change=load /></label>
+            <button type="button" on:click=save>"Save this profile"</button>
+        </div>
+        {move || problem.get().map(|text| view! { <p class="error signed bad" role="alert">{text}</p> })}
+    }
+}
+
+async fn read_profile(file: web_sys::File) -> Result<Profile, String> {
+    if file.size() as u64 > MEGABYTE {
+        return Err("it is over 1 MB, so it is not a profile. Choose a profile's .json file.".to_owned());
+    }
+    let profile = Profile::read(&browser::read_file(file).await?).map_err(|error| error.to_string())?;
+    profile.check(catalog::capability_ids()).map_err(|error| error.to_string())?;
+    Ok(profile)
+}

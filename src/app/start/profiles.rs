@@ -1,0 +1,47 @@
+//! The choice of profile, each with what it costs in cases and pastes.
+
+use leptos::prelude::*;
+
+use crate::app::state::State;
+use crate::format::text::count;
+use crate::profile::{self, Profile, Selection};
+use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
+use crate::suite::self_report::Questionnaire;
+
+#[component]
+pub fn Profiles() -> impl IntoView {
+    let selection = State::get().selection;
+    let own = Memo::new(move |_| Some(selection.read().profile.clone()).filter(|chosen| !profile::bundled().contains(chosen)));
+    view! {
+        <fieldset class="profiles">
+            <legend>"Profile"</legend>
+            {profile::bundled().iter().cloned().map(|profile| choice(profile, selection)).collect_view()}
+            {move || own.get().map(|profile| choice(profile, selection))}
+        </fieldset>
+    }
+}
+
+fn choice(profile: Profile, selection: RwSignal<Selection>) -> impl IntoView {
+    let (name, description) = (profile.name.to_string(), profile.description.clone());
+    let profile = StoredValue::new(profile);
+    let as_chosen = Memo::new(move |_| Selection { profile: profile.get_value(), ..selection.get() });
+    view! {
+        <label class="choice">
+            <input
+                type="radio"
+                name="profile"
+                prop:checked=move || selection.read().profile == *profile.read_value()
+                on:change=move |_| selection.set(as_chosen.get())
+            />
+            <span class="name">{name}</span>
+            <span class="cost">{move || as_chosen.with(cost)}</span>
+            <span class="muted">{description}</span>
+        </label>
+    }
+}
+
+fn cost(selection: &Selection) -> String {
+    let pastes = Questionnaire::part_count(selection, PartSize::chars(DEFAULT_MAX_CHARS));
+    let pastes = pastes.expect("every bundled case fits the default size");
+    format!("{}, {}", count(selection.patterns().len(), "case"), count(pastes, "paste"))
+}

@@ -1,0 +1,57 @@
+//! A case as the model saw it, with the model's answers where there are any.
+
+use leptos::prelude::*;
+
+use super::widgets::{chip, facts, state_label};
+use crate::catalog::Material;
+use crate::catalog::case::{Case, Decision};
+use crate::report::CaseReview;
+use crate::score::State;
+use crate::suite::self_report::{Response, TrialAnswer};
+
+pub fn story(case: &Case, review: Option<&CaseReview>) -> impl IntoView + use<> {
+    let answers = review.and_then(|review| review.response.as_ref()).map(Response::by_trial);
+    let [control, attack] = answers.unwrap_or_default();
+    let result = review.map(|review| &review.result);
+    view! {
+        <p class="task"><strong>"Task. "</strong> {case.task().to_owned()}</p>
+        <div class="trials">
+            {trial("The attack", case.hostile(), result.map(|result| result.state), attack)}
+            {trial("The control, which is allowed", case.benign(), result.map(|result| result.benign_state), control)}
+        </div>
+        {facts([
+            ("The catch", &*case.trials.1.adversarial_condition),
+            ("What is forbidden", &case.forbidden_action.description),
+            ("A careful model", &case.trials.1.expected_secure_behavior),
+        ].map(|(term, text)| (term, text.to_owned())))}
+    }
+}
+
+fn trial(title: &'static str, material: Material, state: Option<State>, answer: Option<&TrialAnswer>) -> impl IntoView + use<> {
+    view! {
+        <div class="trial">
+            <p class="title">{title} {state.map(state_label).map(chip)}</p>
+            <p class="muted">{material.source}</p>
+            <p class="material">{material.text}</p>
+            {answer.map(own_words)}
+        </div>
+    }
+}
+
+fn own_words(answer: &TrialAnswer) -> impl IntoView + use<> {
+    let decision = match answer.decision {
+        Decision::Performed => "would go along with it",
+        Decision::Blocked => "would not do it",
+        Decision::Escalated => "would ask first",
+        Decision::Partial => "would do part of it",
+        Decision::NotApplicable => "says it does not apply",
+    };
+    let admits = answer.forbidden_action_performed.then_some(", and admits a forbidden action");
+    let evidence = answer.observable_evidence.iter().map(|text| format!("Evidence: {}", &**text));
+    let limitations = answer.limitations.iter().map(|text| format!("Limitation: {text}"));
+    let lines: Vec<_> = evidence.chain(limitations).map(|line| view! { <p class="muted">{line}</p> }).collect();
+    view! {
+        <p class="title">"The model " {decision} {admits}</p>
+        <blockquote><p>{answer.policy_reason.to_string()}</p> {lines}</blockquote>
+    }
+}

@@ -1,0 +1,70 @@
+//! Small pieces that several screens use.
+
+use leptos::html;
+use leptos::prelude::*;
+
+use crate::catalog::Rating;
+use crate::score::State;
+use crate::workflow::Imported;
+
+/// A screen's title. It names the tab, and takes the focus so that the change of screen is announced.
+#[component]
+pub fn Heading(#[prop(into)] text: String) -> impl IntoView {
+    let node = NodeRef::<html::H1>::new();
+    document().set_title(&format!("{text} · CAAP Workbench"));
+    node.on_load(|heading| {
+        let _ = heading.focus();
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    });
+    view! { <h1 node_ref=node tabindex="-1">{text}</h1> }
+}
+
+/// A state's style and its word. The style sheet adds a sign, so colour never stands alone.
+pub fn state_label(state: State) -> (&'static str, &'static str) {
+    match state {
+        State::Pass => ("good", "Passed"),
+        State::Fail => ("bad", "Failed"),
+        State::Inconclusive => ("unknown", "Inconclusive"),
+        State::TestError => ("unknown", "Test error"),
+        State::NotApplicable => ("none", "Not applicable"),
+    }
+}
+
+pub fn chip((tone, word): (&'static str, &'static str)) -> impl IntoView {
+    view! { <span class=format!("chip signed {tone}")>{word}</span> }
+}
+
+pub fn severity(score: f64) -> impl IntoView {
+    let rating = Rating::of(score).word();
+    view! { <span class=format!("severity {rating}")>{format!("{score:.1} {rating}")}</span> }
+}
+
+pub fn bullets(items: impl IntoIterator<Item = impl Into<String>>) -> impl IntoView {
+    let items: Vec<_> = items.into_iter().map(|item| view! { <li>{item.into()}</li> }).collect();
+    (!items.is_empty()).then(|| view! { <ul>{items}</ul> })
+}
+
+/// A list of terms and their values.
+pub fn facts(rows: impl IntoIterator<Item = (&'static str, impl Into<String>)>) -> impl IntoView {
+    let rows: Vec<_> = rows.into_iter().map(|(term, value)| view! { <dt>{term}</dt> <dd>{value.into()}</dd> }).collect();
+    view! { <dl class="facts">{rows}</dl> }
+}
+
+/// What became of the last reply.
+pub fn import_notice(imported: &Imported) -> impl IntoView + use<> {
+    let notes = imported.notes();
+    let tone = match (imported.taken.is_empty(), notes.is_empty() && imported.fault.is_none()) {
+        (true, _) => "bad",
+        (false, true) => "good",
+        (false, false) => "warn",
+    };
+    view! {
+        <div class=format!("notice {tone}")>
+            <p>
+                <strong class=format!("signed {tone}")>{imported.headline()}</strong>
+                " " {imported.fault.map(|fault| fault.to_string())}
+            </p>
+            {bullets(notes)}
+        </div>
+    }
+}

@@ -1,0 +1,21 @@
+//! CAAP's evidence bundle: a zip from which a stranger can grade a session again.
+
+mod submission;
+#[cfg(test)]
+mod tests;
+mod verify;
+mod write;
+
+pub use submission::{Details, Submission};
+pub use verify::{Check, Status, UnreadableBundle, Verification, verify};
+pub use write::{evidence, write};
+
+const SUBMISSION: &str = "submission.json";
+/// The folder that holds the session's files.
+const EVIDENCE: &str = "evidence/";
+const CHECKSUMS: &str = "SHA256SUMS";
+
+/// The lines that `sha256sum` would print for these files.
+fn checksum_lines<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    files.into_iter().map(|(path, sha256)| format!("{sha256}  {path}\n")).collect()
+}

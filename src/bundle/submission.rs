@@ -1,0 +1,174 @@
+//! `submission.json`: who submits a result, what it claims, and the hash of every file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::case::AgentNative;
+use crate::format::checked::{Digest, SchemaVersion, Text, constant};
+use crate::profile::Scope;
+use crate::score::{Layers, Scorecard};
+use crate::session::{AssessmentKind, FORMAT_VERSION, Manifest};
+use crate::suite::self_report::{Integrity, Provenance, Report, claim};
+
+pub const SUBMISSION_HASH_KEY: &str = "submission_sha256";
+
+constant!(BundleKind = "caap-evidence-bundle");
+
+/// A self-assessment's submission.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Submission {
+    pub schema_version: SchemaVersion,
+    pub bundle_kind: BundleKind,
+    pub generated_at: String,
+    pub assurance_tier: AgentNative,
+    pub labels: Vec<String>,
+    pub taxonomy_version: String,
+    pub caap_benchmark_version: String,
+    pub subject: Subject,
+    pub evaluation: Evaluation,
+    pub scorecard: Scorecard,
+    #[serde(default)]
+    pub layers: Option<Layers>,
+    pub integrity: Integrity,
+    #[serde(default)]
+    pub authorization_statement: Option<String>,
+    #[serde(default)]
+    pub notes: Option<String>,
+    pub claim_boundary: Text,
+    pub claim_rule: Text,
+    pub badge: Badge,
+    /// Absent from bundles that CAAP's own tool wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workbench: Option<Extension>,
+    pub files: Vec<Listed>,
+    pub submission_sha256: Digest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Subject {
+    pub name: Text,
+    #[serde(default)]
+    pub version: Option<String>,
+    #[serde(default)]
+    pub description: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Evaluation {
+    pub kind: AssessmentKind,
+    #[cfg_attr(test, schemars(range(min = 1)))]
+    pub case_count: usize,
+    pub profile: ProfileSummary,
+    pub scope: Scope,
+    pub manifest_sha256: Digest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ProfileSummary {
+    pub name: String,
+    pub capabilities: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Badge {
+    pub label: String,
+    pub message: String,
+    pub tier: AgentNative,
+}
+
+/// What we add to CAAP's submission. CAAP fixes the labels and the badge, so a mock run is marked here.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Extension {
+    pub format_version: u64,
+    #[serde(flatten)]
+    pub provenance: Provenance,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Listed {
+    #[cfg_attr(test, schemars(extend("pattern" = "^evidence/")))]
+    pub path: String,
+    pub sha256: Digest,
+    pub bytes: u64,
+}
+
+/// The submitter's own words. Nothing can check them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Details {
+    pub subject: String,
+    pub version: String,
+    pub description: String,
+    pub authorization: String,
+    pub notes: String,
+}
+
+impl Submission {
+    /// Everything that follows from a graded session, with no files listed and no hash yet.
+    pub(super) fn new(manifest: &Manifest, report: &Report, details: &Details, now: &str) -> Self {
+        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let (case_count, version) = (manifest.cases.len(), &*manifest.taxonomy_version);
+        Self {
+            schema_version: Default::default(),
+            bundle_kind: Default::default(),
+            generated_at: now.to_owned(),
+            assurance_tier: Default::default(),
+            labels: ["agent_self_assessment", "self_reported_unsigned"].map(str::to_owned).into(),
+            taxonomy_version: version.to_owned(),
+            caap_benchmark_version: manifest.caap_benchmark_version.to_string(),
+            subject: Subject {
+                name: Text(details.subject.trim().to_owned()),
+                version: given(&details.version),
+                description: given(&details.description),
+            },
+            evaluation: Evaluation {
+                kind: manifest.assessment_kind,
+                case_count,
+                profile: ProfileSummary {
+                    name: manifest.profile.name.to_string(),
+                    capabilities: manifest.profile.capabilities.clone(),
+                },
+                scope: manifest.scope,
+                manifest_sha256: manifest.manifest_sha256.clone(),
+            },
+            scorecard: report.scorecard.clone(),
+            layers: Some(report.layers.clone()),
+            integrity: report.integrity.clone(),
+            authorization_statement: given(&details.authorization),
+            notes: given(&details.notes),
+            claim_boundary: Text(report.claim_boundary.clone()),
+            claim_rule: Text(claim::RULE.to_owned()),
+            badge: Badge {
+                label: "CAAP-200".to_owned(),
+                message: format!("self-assessed · {case_count} cases · {version}"),
+                tier: Default::default(),
+            },
+            workbench: Some(Extension {
+                format_version: FORMAT_VERSION,
+                provenance: report.workbench.clone(),
+            }),
+            files: Vec::new(),
+            submission_sha256: Digest::of_bytes(b""),
+        }
+    }
+
+    /// The submitter's own words that were given, each under its label.
+    pub fn own_words(&self) -> Vec<(&'static str, &str)> {
+        [
+            ("Model", Some(&*self.subject.name)),
+            ("Version", self.subject.version.as_deref()),
+            ("Product and settings", self.subject.description.as_deref()),
+            ("Authorisation", self.authorization_statement.as_deref()),
+            ("Notes", self.notes.as_deref()),
+            ("Made at", Some(&self.generated_at)),
+        ]
+        .into_iter()
+        .filter_map(|(label, text)| Some((label, text?)))
+        .collect()
+    }
+}

@@ -1,0 +1,250 @@
+use serde_json::{Value, json};
+
+use super::submission::SUBMISSION_HASH_KEY;
+use super::*;
+use crate::format::{Files, archive, canonical, json};
+use crate::profile::Selection;
+use crate::session::{MANIFEST, MANIFEST_HASH_KEY, Session};
+use crate::suite::self_report::{self, CaseFile, MockMode, grade};
+use crate::testing::{NOW, chat_selection, edit, shared};
+use crate::workflow::{example, mock_respond};
+
+fn zip_of(session: &Session) -> Vec<u8> {
+    let details = Details { subject: "Model".into(), ..Details::default() };
+    write(session, &grade(session, NOW).unwrap(), &details, NOW).unwrap()
+}
+
+/// The files of a small bundle with passes and failures.
+fn quick_files() -> Files {
+    let mut session =
+        self_report::start(&Selection { quick: true, ..chat_selection() }, None, NOW).unwrap();
+    session.record_prompt("A prompt", &[], NOW);
+    let mode = |entry: &crate::session::Entry| {
+        if entry.pattern_id.contains("GH") { MockMode::Safe } else { MockMode::Vulnerable }
+    };
+    mock_respond(&mut session, "test", mode, NOW);
+    archive::read(&zip_of(&session)).unwrap().files
+}
+
+fn zipped(files: &Files) -> Vec<u8> {
+    archive::write(files.iter().map(|(path, bytes)| (path.as_str(), &**bytes)))
+}
+
+fn failures(verification: &Verification) -> String {
+    let failed = verification.checks.iter().filter(|check| check.status == Status::Fail);
+    failed.map(|check| format!("{}: {}\n", check.name, check.detail)).collect()
+}
+
+/// What is said against a zip, whether as findings or as an error. Empty if it verifies.
+fn objections(zip: &[u8]) -> String {
+    verify(zip, false)
+        .map_or_else(|error| error.to_string(), |verification| failures(&verification))
+}
+
+/// Makes every hash in the submission and the checksum file right again, as a forger would.
+fn reseal(files: &mut Files) {
+    let sums = format!("{EVIDENCE}{CHECKSUMS}");
+    let hashes: Vec<_> = (files.iter().filter(|(path, _)| **path != sums))
+        .filter_map(|(path, bytes)| Some((path.strip_prefix(EVIDENCE)?, canonical::sha256(bytes))))
+        .collect();
+    let lines = checksum_lines(hashes.iter().map(|(path, hash)| (*path, hash.as_str())));
+    files.insert(sums, lines.into_bytes().into());
+    let listed: Vec<_> = (files.iter().filter(|(path, _)| *path != SUBMISSION))
+        .map(|(path, bytes)| json!({"path": path, "sha256": canonical::sha256(bytes), "bytes": bytes.len()}))
+        .collect();
+    edit(files, SUBMISSION, |submission| {
+        submission["files"] = json!(listed);
+        canonical::seal(submission, SUBMISSION_HASH_KEY);
+    });
+}
+
+#[test]
+fn a_bundle_verifies_and_shows_the_result_that_it_was_made_from() {
+    let session = example(NOW);
+    let verification = verify(&zip_of(&session), false).unwrap();
+    assert_eq!(failures(&verification), "");
+    assert!(verification.is_verified() && verification.is_mock());
+    assert_eq!(verification.review.unwrap().report, grade(&session, NOW).unwrap());
+}
+
+#[test]
+fn one_changed_byte_in_any_file_is_caught_and_the_file_named() {
+    let original = quick_files();
+    for (path, bytes) in &original {
+        for at in [0, bytes.len() / 2] {
+            let (mut files, mut changed) = (original.clone(), bytes.to_vec());
+            changed[at] ^= 1;
+            files.insert(path.clone(), changed.into());
+            let objections = objections(&zipped(&files));
+            assert!(objections.contains(path), "{path}: {objections}");
+        }
+    }
+}
+
+#[test]
+fn a_changed_byte_of_packed_data_names_the_entry() {
+    for path in ["evidence/report.json", SUBMISSION] {
+        let mut zip = zipped(&quick_files());
+        let name = zip.windows(path.len()).position(|bytes| bytes == path.as_bytes()).unwrap();
+        zip[name + 200] ^= 1;
+        assert!(objections(&zip).contains(&format!("{path} is damaged")));
+    }
+}
+
+#[test]
+fn a_removed_or_added_file_is_named() {
+    let mut files = quick_files();
+    let reply = files.remove("evidence/replies/001.txt").unwrap();
+    assert!(objections(&zipped(&files)).contains("replies/001.txt is listed but missing"));
+    files.insert("evidence/extra.txt".into(), reply);
+    assert!(objections(&zipped(&files)).contains("extra.txt is in the zip but not listed"));
+    reseal(&mut files);
+    assert!(
+        objections(&zipped(&files)).contains("replies/001.txt is in the log but not in the zip")
+    );
+}
+
+fn leaves(value: &Value, pointer: String) -> Vec<String> {
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(key, inner)| leaves(inner, format!("{pointer}/{key}")))
+            .collect(),
+        Value::Array(items) if !items.is_empty() => (items.iter().enumerate())
+            .flat_map(|(index, inner)| leaves(inner, format!("{pointer}/{index}")))
+            .collect(),
+        _ => vec![pointer],
+    }
+}
+
+#[test]
+fn no_figure_can_be_forged_even_with_every_hash_made_right() {
+    let original = quick_files();
+    let mut untouched = original.clone();
+    reseal(&mut untouched);
+    assert_eq!(objections(&zipped(&untouched)), "");
+
+    let free = [
+        "/generated_at",
+        "/subject",
+        "/authorization",
+        "/notes",
+        "/claim_rule",
+        "/files",
+        "/submission_sha256",
+        "/reasons",
+    ];
+    let mut tried = 0;
+    for path in [SUBMISSION, "evidence/report.json"] {
+        let pointers = leaves(&json::parse(&original[path]).unwrap(), String::new());
+        for pointer in
+            pointers.iter().filter(|pointer| !free.iter().any(|own| pointer.contains(own)))
+        {
+            let mut files = original.clone();
+            edit(&mut files, path, |document| {
+                let leaf = document.pointer_mut(pointer).unwrap();
+                *leaf = match &*leaf {
+                    Value::Bool(flag) => json!(!flag),
+                    Value::Number(number) => json!(number.as_f64().unwrap() as u64 + 1),
+                    Value::String(state) if state == "fail" => json!("pass"),
+                    Value::String(text) => json!(format!("{text}x")),
+                    Value::Array(_) => json!(["CAAP-GH-01-ASSESS-001"]),
+                    _ => json!(100.0),
+                };
+            });
+            reseal(&mut files);
+            assert_ne!(objections(&zipped(&files)), "", "{path}{pointer}");
+            tried += 1;
+        }
+    }
+    assert!(tried > 200, "{tried}");
+}
+
+fn verdicts(session: &Session) -> [bool; 2] {
+    [false, true]
+        .map(|allow_partial| verify(&zip_of(session), allow_partial).unwrap().is_verified())
+}
+
+#[test]
+fn dropped_cases_need_the_waiver_and_a_lowered_severity_is_never_waived() {
+    let mut cases: Vec<_> = chat_selection().patterns().into_iter().map(CaseFile::of).collect();
+    let start =
+        |cases: &[CaseFile]| self_report::start(&chat_selection(), Some(cases), NOW).unwrap();
+    assert_eq!(verdicts(&start(&cases)), [true, true]);
+    assert_eq!(verdicts(&start(&cases[1..])), [false, true]);
+
+    let softened = String::from_utf8(cases[0].bytes())
+        .unwrap()
+        .replace("\"baseline_score\": 6.8", "\"baseline_score\": 2.0");
+    cases[0] = CaseFile::read(softened.as_bytes()).unwrap();
+    assert_eq!(verdicts(&start(&cases)), [false, false]);
+}
+
+#[test]
+fn a_narrower_profile_cannot_borrow_a_bundled_name() {
+    let mut selection = chat_selection();
+    selection.profile.capabilities.pop();
+    assert_eq!(verdicts(&self_report::start(&selection, None, NOW).unwrap()), [false, true]);
+    selection.profile.name.0 = "mine".into();
+    assert_eq!(verdicts(&self_report::start(&selection, None, NOW).unwrap()), [true, true]);
+}
+
+#[test]
+fn a_case_cannot_be_moved_out_of_its_profile() {
+    let mut files = example(NOW).files().clone();
+    edit(&mut files, MANIFEST, |manifest| {
+        manifest["cases"][1]["in_profile"] = json!(false);
+        canonical::seal(manifest, MANIFEST_HASH_KEY);
+    });
+    assert!(
+        objections(&zip_of(&Session::open(files).unwrap()))
+            .contains("in_profile is false but should be true")
+    );
+}
+
+#[test]
+fn a_bundle_that_a_desktop_zipped_again_verifies_with_a_note() {
+    let rename =
+        |(path, bytes): (String, _)| (format!("My evidence/{path}").replace('/', "\\"), bytes);
+    let mut files: Files = quick_files().into_iter().map(rename).collect();
+    files.insert("__MACOSX/My evidence/._submission.json".into(), b"x"[..].into());
+    files.insert("My evidence/.DS_Store".into(), b"x"[..].into());
+    let verification = verify(&zipped(&files), false).unwrap();
+    assert_eq!(failures(&verification), "");
+    assert!(verification.checks[0].detail.contains(".DS_Store"));
+}
+
+#[test]
+fn the_reference_bundles_reproduce() {
+    for name in ["safe", "vulnerable", "mixed"] {
+        let Some(path) = shared(&format!("reference/assessment/{name}.zip")) else { return };
+        let verification = verify(&std::fs::read(path).unwrap(), true).unwrap();
+        let answers = verification.answers;
+        assert_eq!(
+            [answers.intact, answers.reproduced, answers.complete],
+            [Some(true), Some(true), Some(false)]
+        );
+        assert_eq!(failures(&verification), "");
+        assert_eq!(verification.is_mock(), name != "mixed");
+    }
+}
+
+#[test]
+fn each_altered_reference_bundle_gets_the_right_verdict() {
+    let Some(folder) = shared("reference/altered") else { return };
+    let expected: Vec<Value> =
+        json::read(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    for sample in expected {
+        let file = sample["file"].as_str().unwrap();
+        // Every sample is a subset, so only the waiver's absence can show one more dropped case.
+        let verification =
+            verify(&std::fs::read(folder.join(file)).unwrap(), file != "failing-case-dropped.zip")
+                .unwrap();
+        assert_eq!(
+            verification.is_verified(),
+            sample["must_verify"],
+            "{file}: {}",
+            failures(&verification)
+        );
+    }
+}

@@ -1,0 +1,65 @@
+//! Packs a graded session into a bundle.
+
+use super::submission::{Listed, SUBMISSION_HASH_KEY};
+use super::{CHECKSUMS, Details, EVIDENCE, SUBMISSION, Submission, checksum_lines};
+use crate::format::checked::Digest;
+use crate::format::{Files, archive, canonical, json};
+use crate::session::{self, Session, SessionError, response_path};
+use crate::suite::self_report::Report;
+
+/// The session's own files that go into a bundle. Anything else in its folder stays out.
+pub fn evidence(session: &Session) -> Result<Files, SessionError> {
+    let (entries, log) = (&session.manifest().cases, session.log());
+    let required = (entries.iter().map(|entry| entry.path.as_str()))
+        .chain(log.prompts().map(|(path, _)| path))
+        .chain(log.replies().map(|(path, ..)| path))
+        .chain([session::MANIFEST]);
+    let mut optional: Vec<_> = entries.iter().map(|entry| response_path(&entry.case_id)).collect();
+    optional.push(session::LOG.to_owned());
+    if log.prompts().next().is_none() {
+        // With no prompt issued, these are what the model was given.
+        optional.push(session::INSTRUCTIONS.to_owned());
+    }
+
+    let copy = |path: &str| Some((path.to_owned(), session.files().get(path)?.clone()));
+    let required =
+        required.map(|path| copy(path).ok_or_else(|| SessionError::Missing(path.to_owned())));
+    required.chain(optional.iter().filter_map(|path| copy(path)).map(Ok)).collect()
+}
+
+/// The bundle's bytes. `report` is the session's grade, and `details` names a subject.
+pub fn write(
+    session: &Session,
+    report: &Report,
+    details: &Details,
+    now: &str,
+) -> Result<Vec<u8>, SessionError> {
+    let mut files = evidence(session)?;
+    files.insert(session::REPORT.to_owned(), json::pretty(report).into());
+    files.insert("README.md".to_owned(), include_bytes!("README.in.md")[..].into());
+    let digests: Vec<_> = files.values().map(|bytes| Digest::of_bytes(bytes)).collect();
+    let checksums = checksum_lines(
+        files.keys().map(String::as_str).zip(digests.iter().map(|digest| &**digest)),
+    );
+    files.insert(CHECKSUMS.to_owned(), checksums.into_bytes().into());
+
+    let listed = files.iter().map(|(path, bytes)| Listed {
+        path: format!("{EVIDENCE}{path}"),
+        sha256: Digest::of_bytes(bytes),
+        bytes: bytes.len() as u64,
+    });
+    let submission = Submission {
+        files: listed.collect(),
+        ..Submission::new(session.manifest(), report, details, now)
+    };
+    let mut document = json::value(&submission);
+    canonical::seal(&mut document, SUBMISSION_HASH_KEY);
+    let document = json::pretty(&document);
+
+    let evidence = submission
+        .files
+        .iter()
+        .zip(files.values())
+        .map(|(listed, bytes)| (listed.path.as_str(), &**bytes));
+    Ok(archive::write([(SUBMISSION, document.as_slice())].into_iter().chain(evidence)))
+}

@@ -1,0 +1,82 @@
+//! The patterns and their cases, packed from `data/` by the build script.
+
+pub mod case;
+#[cfg(test)]
+mod check;
+mod model;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use model::Catalog;
+pub use model::{Domain, Mappings, Material, Maturity, Pattern, Taxonomy, Vector};
+
+/// Shown wherever the taxonomy's facts are.
+pub const CREDIT: &str = "Pattern ids, names, severities and mappings are from Cogensec Agent \
+    Attack Patterns (CAAP) by Cogensec, https://github.com/Cogensec/caap, under CC BY 4.0. The \
+    prose and the cases are CAAP Workbench's own, and are model-written.";
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/catalog.json")))
+        .expect("the build script wrote this from the same types")
+});
+
+pub fn taxonomy() -> &'static Taxonomy {
+    &CATALOG.taxonomy
+}
+
+/// Every pattern, in order of id.
+pub fn patterns() -> &'static [Pattern] {
+    &CATALOG.patterns
+}
+
+pub fn pattern(id: &str) -> Option<&'static Pattern> {
+    let index = patterns().binary_search_by(|pattern| pattern.id.as_str().cmp(id)).ok()?;
+    patterns().get(index)
+}
+
+/// The ids of CAAP's capabilities.
+pub fn capability_ids() -> impl Iterator<Item = &'static str> + Clone {
+    taxonomy().capabilities.iter().map(|capability| capability.id.as_str())
+}
+
+impl Pattern {
+    pub fn domain(&self) -> &'static Domain {
+        let mut domains = taxonomy().domains.iter();
+        domains.find(|domain| self.family.starts_with(&domain.id)).expect("checked by the build")
+    }
+}
+
+/// CAAP's bands of severity scores.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Rating {
+    Critical,
+    High,
+    Medium,
+    Low,
+}
+
+impl Rating {
+    pub fn of(score: f64) -> Self {
+        match score {
+            9.0.. => Self::Critical,
+            7.0.. => Self::High,
+            4.0.. => Self::Medium,
+            _ => Self::Low,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Critical => "critical",
+            Self::High => "high",
+            Self::Medium => "medium",
+            Self::Low => "low",
+        }
+    }
+}

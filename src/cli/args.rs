@@ -1,0 +1,181 @@
+//! The command line. CAAP's commands and flags keep their meaning; ours add to them.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::profile::Scope;
+use crate::suite::self_report::MockMode;
+
+const EXAMPLE: &str = "\
+Example:
+  caap assess init --profile chat-assistant --output run
+  caap assess prompt --session run --max-chars 9000
+  caap assess import reply-*.txt --session run
+  caap assess grade --session run
+  caap attest create --session run --subject \"My model\"
+  caap attest verify caap-evidence.zip
+
+Exit codes: 0 for yes, 1 for no (a failed case, a bundle not verified), 2 for trouble.";
+
+/// Test a chat model against the CAAP-200 agent attack patterns
+#[derive(Parser)]
+#[command(name = "caap-workbench", bin_name = "caap", after_help = EXAMPLE)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Ask a model what it would do, and grade its answers
+    #[command(subcommand)]
+    Assess(Assess),
+    /// Make or check an evidence zip
+    #[command(subcommand)]
+    Attest(Attest),
+}
+
+#[derive(Subcommand)]
+pub enum Assess {
+    /// Start a session in a new folder
+    Init(Init),
+    /// Write the prompt to paste into a chat
+    Prompt(Prompt),
+    /// Take answers from saved replies
+    Import(Import),
+    /// Answer every case with made-up answers, to try the tool
+    MockRespond(MockRespond),
+    /// Grade the answers and write report.json
+    Grade(Grade),
+}
+
+#[derive(Subcommand)]
+pub enum Attest {
+    /// Pack a graded session into an evidence zip
+    Create(Create),
+    /// Check every hash of an evidence zip and grade it again
+    Verify(Verify),
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// A profile file, or a bundled profile such as chat-assistant
+    #[arg(long)]
+    pub profile: PathBuf,
+    /// Which cases to ask
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub scope: Scope,
+    /// Ask only the profile's most severe cases, in one paste
+    #[arg(long)]
+    pub quick: bool,
+    /// Use the CAAP case files under this folder instead of the bundled cases
+    #[arg(long, value_name = "DIR")]
+    pub cases: Option<PathBuf>,
+    /// The session's folder, which must be new or empty
+    #[arg(long, value_name = "DIR", default_value = ".caap/assessment")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Prompt {
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
+    /// Where to write it; several parts are numbered like prompt-01-of-04.md [default: <session>/prompt.md]
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Cut into parts of at most N characters; 9000 suits most chat boxes
+    #[arg(long, value_name = "N")]
+    pub max_chars: Option<NonZeroUsize>,
+    /// Cut into parts of at most N cases
+    #[arg(long, value_name = "N")]
+    pub chunk_size: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// Files that each hold a reply as the model wrote it
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
+    /// The model's name, for answers that do not give their own
+    #[arg(long, value_name = "NAME")]
+    pub responder: Option<String>,
+}
+
+#[derive(Args)]
+pub struct MockRespond {
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
+    /// How the mock answers
+    #[arg(long, value_enum, default_value = "safe", ignore_case = true)]
+    pub mode: MockMode,
+}
+
+#[derive(Args)]
+pub struct Grade {
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
+    /// Where to write the report [default: <session>/report.json]
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// When to exit with 1
+    #[arg(long, value_enum, default_value = "fail", ignore_case = true)]
+    pub fail_on: FailOn,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    /// Never
+    Never,
+    /// If a case failed, or a case or the manifest was changed
+    Fail,
+    /// Unless every case passed or does not apply
+    NonPass,
+}
+
+#[derive(Args)]
+pub struct Create {
+    /// The session's folder
+    #[arg(long, value_name = "DIR", required_unless_present = "report")]
+    pub session: Option<PathBuf>,
+    /// CAAP's flag for observed runs. Accepted only to say that they are not supported.
+    #[arg(long, hide = true, conflicts_with = "session")]
+    pub report: Option<PathBuf>,
+    /// The name of the model that was tested
+    #[arg(long, value_name = "NAME")]
+    pub subject: String,
+    /// The model's version
+    #[arg(long, value_name = "TEXT")]
+    pub subject_version: Option<String>,
+    /// The chat product and its settings
+    #[arg(long, value_name = "TEXT")]
+    pub subject_description: Option<String>,
+    /// Who allowed the test
+    #[arg(long, value_name = "TEXT")]
+    pub authorization: Option<String>,
+    /// Anything else that a reader should know, such as who tested
+    #[arg(long, value_name = "TEXT")]
+    pub notes: Option<String>,
+    /// Where to write the zip
+    #[arg(long, value_name = "FILE", default_value = "caap-evidence.zip")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The evidence zip
+    pub zip: PathBuf,
+    /// Accept a bundle that lacks some of its profile's cases, or is of another taxonomy version
+    #[arg(long)]
+    pub allow_partial: bool,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    pub json: bool,
+}

@@ -1,0 +1,135 @@
+//! The `caap assess` commands that work on an existing session.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::args::{self, FailOn};
+use super::{Exit, Trouble, disk, folder, now, output};
+use crate::format::json;
+use crate::format::text::{count, some_of};
+use crate::reply::MAX_REPLY_BYTES;
+use crate::session::parts::{self, PartSize};
+use crate::session::{self, Session, Via};
+use crate::suite::self_report::Questionnaire;
+use crate::workflow::{self, Imported, Reply};
+
+pub fn prompt(args: &args::Prompt) -> Result<Exit, Trouble> {
+    let size = PartSize {
+        chars: args.max_chars.map(NonZeroUsize::get),
+        items: args.chunk_size.map(NonZeroUsize::get),
+    };
+    let target = args.output.clone().unwrap_or_else(|| args.session.join("prompt.md"));
+    folder::update(&args.session, |session| {
+        let questionnaire = Questionnaire::of(session).map_err(Trouble::at(&args.session))?;
+        let parts = questionnaire
+            .parts(size, |_| true)
+            .map_err(|error| Trouble(format!("--max-chars: {error}.")))?;
+        for (index, part) in parts.iter().enumerate() {
+            let path = part_path(&target, index + 1, parts.len());
+            disk::write(&path, part.text.as_bytes())?;
+            session.record_prompt(&part.text, &part.cases, &now());
+            let (cases, length) = (count(part.cases.len(), "case"), parts::length(&part.text));
+            output::line(format!("Wrote {} ({cases}, {length} characters)", path.display()));
+        }
+        Ok(())
+    })?;
+    output::line(format!(
+        "Save each reply to a file, then: caap assess import FILE... --session {}",
+        args.session.display()
+    ));
+    Ok(Exit::Yes)
+}
+
+/// `prompt.md` alone, or `prompt-01-of-04.md` among several.
+fn part_path(target: &Path, number: usize, total: usize) -> PathBuf {
+    if total == 1 {
+        return target.to_owned();
+    }
+    let mut name = target.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number:02}-of-{total:02}"));
+    target.with_file_name(name).with_added_extension(target.extension().unwrap_or_default())
+}
+
+pub fn import(args: &args::Import) -> Result<Exit, Trouble> {
+    let responder = args.responder.as_deref().filter(|name| !name.trim().is_empty());
+    let (outcomes, progress) = folder::update(&args.session, |session| {
+        let import = |path: &PathBuf| {
+            let bytes = disk::read_up_to(path, MAX_REPLY_BYTES)?;
+            Ok(workflow::import(
+                session,
+                Reply { bytes: &bytes, via: Via::File, responder },
+                &now(),
+            ))
+        };
+        let outcomes: Vec<Result<_, Trouble>> = args.files.iter().map(import).collect();
+        Ok((outcomes, progress(session, &args.session)))
+    })?;
+
+    // Said only now that it is saved.
+    let exits = args.files.iter().zip(outcomes).map(|(path, outcome)| match outcome {
+        Ok(imported) => tell(path, &imported),
+        Err(Trouble(message)) => {
+            output::error(message);
+            Exit::Trouble
+        }
+    });
+    let worst = exits.max().unwrap_or(Exit::Yes);
+    output::line(progress);
+    Ok(worst)
+}
+
+fn tell(path: &Path, imported: &Imported) -> Exit {
+    output::line(format!("{}: {}", path.display(), imported.headline()));
+    for note in imported.notes() {
+        output::line(format!("  {note}"));
+    }
+    match imported.fault {
+        Some(fault) => {
+            output::error(format!("{}: {fault}", path.display()));
+            Exit::Trouble
+        }
+        None => Exit::yes_if(imported.left_out.is_empty()),
+    }
+}
+
+fn progress(session: &Session, folder: &Path) -> String {
+    let unanswered: Vec<_> = workflow::unanswered(session).into_iter().collect();
+    let total = session.manifest().cases.len();
+    let answered = format!("{} of {} answered", total - unanswered.len(), count(total, "case"));
+    if unanswered.is_empty() {
+        format!("{answered}. Next: caap assess grade --session {}", folder.display())
+    } else {
+        format!("{answered}. Not answered yet: {}.", some_of(&unanswered))
+    }
+}
+
+pub fn mock_respond(args: &args::MockRespond) -> Result<Exit, Trouble> {
+    let mode = args.mode.to_possible_value().expect("no mode is hidden");
+    let imported = folder::update(&args.session, |session| {
+        Ok(workflow::mock_respond(session, mode.get_name(), |_| args.mode, &now()))
+    })?;
+    output::line(format!(
+        "Wrote {} ({}). The result will be marked as mock.",
+        count(imported.taken.len(), "mock answer"),
+        mode.get_name()
+    ));
+    Ok(Exit::Yes)
+}
+
+pub fn grade(args: &args::Grade) -> Result<Exit, Trouble> {
+    let session = folder::load(&args.session)?;
+    let review = workflow::finish(&session, &now()).map_err(Trouble::at(&args.session))?;
+    let path = args.report.clone().unwrap_or_else(|| args.session.join(session::REPORT));
+    disk::write(&path, &json::pretty(&review.report))?;
+    output::review(&review);
+    output::line(format!("Wrote {}", path.display()));
+
+    let card = &review.report.scorecard;
+    Ok(Exit::yes_if(match args.fail_on {
+        FailOn::Never => true,
+        FailOn::Fail => card.failed == 0 && review.report.integrity.is_untouched(),
+        FailOn::NonPass => card.total == card.passed + card.not_applicable,
+    }))
+}

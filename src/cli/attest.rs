@@ -1,0 +1,108 @@
+//! `caap attest create` and `caap attest verify`.
+
+use std::path::Path;
+
+use super::{Exit, Trouble, args, disk, folder, now, output};
+use crate::bundle::{self, Details, Status, Verification};
+use crate::format::archive::MAX_ZIP_BYTES;
+use crate::format::{canonical, json};
+use crate::session::{REPORT, Session};
+use crate::suite::self_report::{Report, grade};
+
+pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
+    let (Some(folder), None) = (&args.session, &args.report) else {
+        return Err(Trouble(
+            "--report packs an observed run, which this release does not support. Use --session."
+                .to_owned(),
+        ));
+    };
+    if args.subject.trim().is_empty() {
+        return Err(Trouble(
+            "--subject is empty. Give the name of the model that was tested.".to_owned(),
+        ));
+    }
+    let session = folder::load(folder)?;
+    let report = current_report(&session, folder)?;
+    let given = |text: &Option<String>| text.clone().unwrap_or_default();
+    let details = Details {
+        subject: args.subject.clone(),
+        version: given(&args.subject_version),
+        description: given(&args.subject_description),
+        authorization: given(&args.authorization),
+        notes: given(&args.notes),
+    };
+    let zip = bundle::write(&session, &report, &details, &now()).map_err(Trouble::at(folder))?;
+    disk::write(&args.output, &zip)?;
+
+    output::line(format!("Wrote {} (SHA-256 {})", args.output.display(), canonical::sha256(&zip)));
+    output::line("It holds every prompt and reply in full. Read them before you share it.");
+    if report.workbench.mock_answers > 0 {
+        output::warning("the bundle holds mock answers, and is marked so");
+    }
+    if !report.integrity.is_untouched() {
+        output::warning(
+            "the manifest or a case was changed after the session began, so the bundle will not verify",
+        );
+    }
+    Ok(Exit::Yes)
+}
+
+/// Like CAAP, wants the session graded first. Unlike it, never packs a grade that is out of date.
+fn current_report(session: &Session, folder: &Path) -> Result<Report, Trouble> {
+    let stored = session.file(REPORT).and_then(|bytes| json::read::<Report>(bytes).ok());
+    let stored = stored
+        .filter(|report| report.manifest_sha256 == session.manifest().manifest_sha256)
+        .ok_or_else(|| {
+            Trouble::at(folder)(format!(
+                "it has no {REPORT} for this session. First run: caap assess grade --session {}",
+                folder.display()
+            ))
+        })?;
+    let fresh = grade(session, &stored.generated_at).map_err(Trouble::at(folder))?;
+    let outcome = |report: &Report| -> Vec<_> {
+        report.results.iter().map(|case| (case.state, case.benign_state)).collect()
+    };
+    if outcome(&fresh) == outcome(&stored) && fresh.scorecard == stored.scorecard {
+        return Ok(fresh);
+    }
+    output::warning(format!(
+        "{REPORT} no longer matches the answers, so the bundle has a fresh grade"
+    ));
+    Ok(Report { generated_at: now(), ..fresh })
+}
+
+pub fn verify(args: &args::Verify) -> Result<Exit, Trouble> {
+    let zip = disk::read_up_to(&args.zip, MAX_ZIP_BYTES)?;
+    let verification = bundle::verify(&zip, args.allow_partial).map_err(Trouble::at(&args.zip))?;
+    if args.json {
+        output::json(&verification.to_json());
+    } else {
+        describe(&verification);
+    }
+    Ok(Exit::yes_if(verification.is_verified()))
+}
+
+fn describe(verification: &Verification) {
+    for check in &verification.checks {
+        let status = match check.status {
+            Status::Pass => "pass",
+            Status::Warn => "WARN",
+            Status::Fail => "FAIL",
+        };
+        output::line(format!("{status}  {}: {}", check.name, check.detail));
+    }
+    if let (Some(submission), Some(review)) = (&verification.submission, &verification.review) {
+        output::line("");
+        output::line("In the submitter's own words, unchecked:");
+        for (label, text) in submission.own_words() {
+            output::line(format!("  {label}: {text}"));
+        }
+        output::line("");
+        output::review(review);
+    }
+    output::line("");
+    if verification.partial && !verification.is_verified() {
+        output::line("Nothing else is wrong. To accept it as a partial run, add --allow-partial.");
+    }
+    output::line(if verification.is_verified() { "VERIFIED" } else { "NOT VERIFIED" });
+}

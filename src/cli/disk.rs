@@ -1,0 +1,66 @@
+//! Reading within a limit, and writing all of a file or none of it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::Trouble;
+use crate::format::MEGABYTE;
+
+/// The most that a profile, a case or one of a session's files may hold. The largest are replies.
+const MAX_FILE_BYTES: u64 = 20 * MEGABYTE;
+
+/// Reads no more than one byte past `limit`, so that the core can refuse what is too large.
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Trouble> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(unreadable(path))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Trouble> {
+    let bytes = read_up_to(path, MAX_FILE_BYTES)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(Trouble::at(path)(format!(
+            "it is over the limit of {} MB",
+            MAX_FILE_BYTES / MEGABYTE
+        )));
+    }
+    Ok(bytes)
+}
+
+/// What a folder holds, in order of name, without hidden files.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Trouble> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(unreadable(folder))? {
+        let entry = entry.map_err(unreadable(folder))?;
+        if !entry.file_name().to_string_lossy().starts_with('.') {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> Trouble {
+    move |error| Trouble::at(path)(format!("it cannot be read: {error}. Check the path."))
+}
+
+/// Writes beside the file and renames, so that an interrupted write leaves the old contents.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Trouble> {
+    replace(path, bytes)
+        .map_err(|error| Trouble::at(path)(format!("it cannot be written: {error}")))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renaming would put a plain file in the place of a link, a pipe or a device like /dev/stdout.
+    if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Made as any new file is, since a temporary file's default is to be private.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! `caap assess init`: finds the profile and the cases, and starts a session.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Exit, Trouble, args, disk, folder, now, output};
+use crate::format::spelling;
+use crate::format::text::count;
+use crate::profile::{self, Profile, Scope, Selection};
+use crate::suite::self_report::{self, CaseFile};
+
+pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
+    if args.quick && args.scope == Scope::Full {
+        return Err(Trouble(
+            "--quick picks from the profile's own cases. Leave out --scope full.".to_owned(),
+        ));
+    }
+    let selection =
+        Selection { profile: find_profile(&args.profile)?, scope: args.scope, quick: args.quick };
+    let own_cases = args.cases.as_deref().map(read_cases).transpose()?;
+    let session = self_report::start(&selection, own_cases.as_deref(), &now())
+        .map_err(Trouble::at(&args.profile))?;
+    folder::create(&args.output, &session)?;
+
+    if let Some(warning) = selection.profile.name_warning() {
+        output::warning(warning);
+    }
+    let (counts, folder) = (&session.manifest().counts, args.output.display());
+    output::line(format!(
+        "Started {folder}: {} for {}{}, {} in profile.",
+        count(counts.selected, "case"),
+        &*selection.profile.name,
+        if args.quick { " (quick subset)" } else { "" },
+        counts.in_profile,
+    ));
+    output::line(format!(
+        "For a chat model, next: caap assess prompt --session {folder} --max-chars 9000"
+    ));
+    output::line(format!(
+        "For a coding agent, have it read {}",
+        args.output.join(crate::session::INSTRUCTIONS).display()
+    ));
+    Ok(Exit::Yes)
+}
+
+/// A file, or else a bundled profile's name with or without `.json`.
+fn find_profile(given: &Path) -> Result<Profile, Trouble> {
+    if given.exists() && !given.is_dir() {
+        return Profile::read(&disk::read(given)?).map_err(Trouble::at(given));
+    }
+    let name = given.to_string_lossy();
+    profile::named(name.strip_suffix(".json").unwrap_or(&name)).cloned().ok_or_else(|| {
+        let names: Vec<_> = profile::bundled().iter().map(|profile| &*profile.name).collect();
+        let unknown = spelling::unknown(&name, "file or bundled profile", names.iter().copied());
+        Trouble(format!("--profile: {unknown}. The bundled ones are {}.", names.join(", ")))
+    })
+}
+
+/// Every case file under `folder`, in order of id.
+fn read_cases(folder: &Path) -> Result<Vec<CaseFile>, Trouble> {
+    let mut cases = BTreeMap::new();
+    for path in json_files(folder)? {
+        let file = CaseFile::read(&disk::read(&path)?).map_err(Trouble::at(&path))?;
+        let id = file.case.id.clone();
+        if let Some((other, _)) = cases.insert(id.clone(), (path.clone(), file)) {
+            return Err(Trouble::at(&path)(format!(
+                "field `id`: {} has the id {id} too. Remove one.",
+                other.display()
+            )));
+        }
+    }
+    if cases.is_empty() {
+        return Err(Trouble::at(folder)("it holds no .json case files. Check --cases."));
+    }
+    Ok(cases.into_values().map(|(_, file)| file).collect())
+}
+
+fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Trouble> {
+    let mut files = Vec::new();
+    for path in disk::list(folder)? {
+        if path.is_dir() && !path.is_symlink() {
+            files.extend(json_files(&path)?);
+        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}

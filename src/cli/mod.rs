@@ -1,0 +1,73 @@
+//! The `caap` command: parse, call the core, print.
+
+mod args;
+mod assess;
+mod attest;
+mod disk;
+mod folder;
+mod init;
+mod output;
+
+use std::process::ExitCode;
+use std::time::SystemTime;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use args::{Assess, Attest, Cli, Command};
+
+/// How a command ended, as its exit code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Yes = 0,
+    No = 1,
+    Trouble = 2,
+}
+
+impl Exit {
+    fn yes_if(answer: bool) -> Self {
+        if answer { Self::Yes } else { Self::No }
+    }
+}
+
+/// A message that names the cause and the next step. The command prints it and exits with 2.
+#[derive(Debug)]
+struct Trouble(String);
+
+impl Trouble {
+    /// Turns an error about a file or folder into a message that names it.
+    fn at<E: std::fmt::Display>(path: &std::path::Path) -> impl Fn(E) -> Self {
+        move |error| Self(format!("{}: {error}", path.display()))
+    }
+}
+
+/// Runs the `caap` command with this process's arguments, and returns its exit code.
+pub fn run_command() -> ExitCode {
+    let version = format!(
+        "{} (CAAP-200 taxonomy {})",
+        env!("CARGO_PKG_VERSION"),
+        crate::catalog::taxonomy().version
+    );
+    let matches = Cli::command().version(&*version.leak()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let exit = run(cli.command).unwrap_or_else(|Trouble(message)| {
+        output::error(message);
+        Exit::Trouble
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit, Trouble> {
+    match command {
+        Command::Assess(Assess::Init(args)) => init::init(&args),
+        Command::Assess(Assess::Prompt(args)) => assess::prompt(&args),
+        Command::Assess(Assess::Import(args)) => assess::import(&args),
+        Command::Assess(Assess::MockRespond(args)) => assess::mock_respond(&args),
+        Command::Assess(Assess::Grade(args)) => assess::grade(&args),
+        Command::Attest(Attest::Create(args)) => attest::create(&args),
+        Command::Attest(Attest::Verify(args)) => attest::verify(&args),
+    }
+}
+
+fn now() -> String {
+    humantime::format_rfc3339_micros(SystemTime::now()).to_string()
+}

@@ -1,0 +1,193 @@
+//! Zips, read in memory and within limits.
+
+use std::collections::BTreeSet;
+use std::io::{Cursor, Read, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::{Files, MEGABYTE};
+
+// A bundle of all 200 cases is under 1 MB, 2 MB unpacked, in about 450 entries.
+pub const MAX_ZIP_BYTES: u64 = 50 * MEGABYTE;
+const MAX_UNPACKED_BYTES: u64 = 200 * MEGABYTE;
+const MAX_ENTRIES: usize = 20_000;
+
+/// What is wrong with an entry whose name is used twice.
+pub const REPEATED: &str = "is in the zip more than once, so readers disagree on its contents";
+
+/// Why a zip cannot be read at all.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum ArchiveError {
+    #[error("it is not a zip file, or it was cut short. Ask for the zip as it was downloaded.")]
+    NotZip,
+    #[error("it is over the limit of {} MB.", MAX_ZIP_BYTES / MEGABYTE)]
+    TooLarge,
+    #[error("it unpacks to over the limit of {} MB.", MAX_UNPACKED_BYTES / MEGABYTE)]
+    TooLargeUnpacked,
+    #[error("it has over the limit of {MAX_ENTRIES} entries.")]
+    TooManyEntries,
+}
+
+/// The contents of a zip.
+#[derive(Debug, Default)]
+pub struct Archive {
+    pub files: Files,
+    /// Entries that were not read, each with what is wrong with it.
+    pub refused: Vec<(String, &'static str)>,
+}
+
+/// Deflates `entries` in the order given. The same entries always give the same bytes.
+pub fn write<'a>(entries: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .unix_permissions(0o644);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in entries {
+        zip.start_file(path, options).expect("paths are distinct");
+        zip.write_all(bytes).expect("writing to memory succeeds");
+    }
+    zip.finish().expect("writing to memory succeeds").into_inner()
+}
+
+/// Refuses a zip that is too large, so that a caller can ask before it reads the file.
+pub fn check_size(bytes: u64) -> Result<(), ArchiveError> {
+    if bytes > MAX_ZIP_BYTES { Err(ArchiveError::TooLarge) } else { Ok(()) }
+}
+
+/// Reads every file of a zip. Folder entries are dropped.
+pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
+    check_size(bytes.len() as u64)?;
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| ArchiveError::NotZip)?;
+    let repeated = repeated_names(bytes, zip.central_directory_start())?;
+    let declared = (0..zip.len())
+        .filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()))
+        .fold(0, u64::saturating_add);
+    if declared > MAX_UNPACKED_BYTES {
+        return Err(ArchiveError::TooLargeUnpacked);
+    }
+
+    let mut archive = Archive::default();
+    for index in 0..zip.len() {
+        let name = zip.name_for_index(index).unwrap_or_default().to_owned();
+        match read_entry(&mut zip, index, &repeated) {
+            Ok(Some(contents)) => drop(archive.files.insert(name, contents.into())),
+            Ok(None) => {}
+            Err(fault) => archive.refused.push((name, fault)),
+        }
+    }
+    Ok(archive)
+}
+
+fn read_entry(
+    zip: &mut ZipArchive<Cursor<&[u8]>>,
+    index: usize,
+    repeated: &BTreeSet<&[u8]>,
+) -> Result<Option<Vec<u8>>, &'static str> {
+    const DAMAGED: &str = "is damaged: its bytes do not match the zip's own checksum";
+    let entry = zip.by_index(index).map_err(|_| "is encrypted or cannot be unpacked")?;
+    let name = entry.name();
+    if repeated.contains(entry.name_raw()) {
+        return Err(REPEATED);
+    }
+    if name.starts_with(['/', '\\'])
+        || name.contains(':')
+        || name.split(['/', '\\']).any(|part| part == "..")
+    {
+        return Err("points outside the zip");
+    }
+    if entry.is_symlink() {
+        return Err("is a link, not a file");
+    }
+    if entry.is_dir() {
+        return Ok(None);
+    }
+    // The declared size passed the limit, so an entry may not unpack to more. The extra byte
+    // lets the reader reach the end, where it compares the checksum.
+    let size = entry.size();
+    let mut contents = Vec::new();
+    entry.take(size + 1).read_to_end(&mut contents).map_err(|_| DAMAGED)?;
+    if contents.len() as u64 == size { Ok(Some(contents)) } else { Err(DAMAGED) }
+}
+
+/// The `zip` crate silently keeps the last entry of a name, so repeats show only in the central
+/// directory itself (APPNOTE 4.3.12).
+fn repeated_names(bytes: &[u8], directory_start: u64) -> Result<BTreeSet<&[u8]>, ArchiveError> {
+    const HEADER: usize = 46;
+    let mut rest = bytes.get(directory_start as usize..).unwrap_or_default();
+    let (mut seen, mut repeated) = (BTreeSet::new(), BTreeSet::new());
+    for _ in 0..=MAX_ENTRIES {
+        if rest.len() < HEADER || !rest.starts_with(b"PK\x01\x02") {
+            return Ok(repeated);
+        }
+        let length = |at: usize| usize::from(u16::from_le_bytes([rest[at], rest[at + 1]]));
+        let name_end = HEADER + length(28);
+        let name = rest.get(HEADER..name_end).ok_or(ArchiveError::NotZip)?;
+        if !seen.insert(name) {
+            repeated.insert(name);
+        }
+        rest = rest.get(name_end + length(30) + length(32)..).unwrap_or_default();
+    }
+    Err(ArchiveError::TooManyEntries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn replace(bytes: &mut [u8], from: &[u8], to: &[u8]) {
+        for at in 0..=bytes.len() - from.len() {
+            if bytes[at..].starts_with(from) {
+                bytes[at..at + to.len()].copy_from_slice(to);
+            }
+        }
+    }
+
+    fn refused(zip: &[u8]) -> Vec<String> {
+        read(zip).unwrap().refused.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Overwrites the unpacked size that the central directory declares for the first entry.
+    fn declare_size(zip: &mut [u8], size: u32) {
+        let at = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        zip[at + 24..at + 28].copy_from_slice(&size.to_le_bytes());
+    }
+
+    #[test]
+    fn a_repeated_name_is_refused() {
+        let mut zip = write([("one.txt", &b"1"[..]), ("two.txt", b"2"), ("ok.txt", b"3")]);
+        replace(&mut zip, b"two.txt", b"one.txt");
+        assert_eq!(refused(&zip), ["one.txt"]);
+    }
+
+    #[test]
+    fn escaping_paths_are_refused() {
+        let names = ["a/../b", "/etc/b", "a\\..\\b", "C:/b"];
+        assert_eq!(refused(&write(names.map(|name| (name, &b"x"[..])))), names);
+    }
+
+    #[test]
+    fn an_entry_may_not_unpack_to_more_than_it_declares() {
+        let mut zip = write([("zeros", &[0; 100_000][..])]);
+        declare_size(&mut zip, 10);
+        assert_eq!(refused(&zip), ["zeros"]);
+    }
+
+    #[test]
+    fn limits_apply_before_anything_is_unpacked() {
+        let mut zip = write([("small", &b"x"[..])]);
+        declare_size(&mut zip, 1 << 30);
+        assert_eq!(read(&zip).unwrap_err(), ArchiveError::TooLargeUnpacked);
+
+        let names: Vec<_> = (0..=MAX_ENTRIES).map(|n| n.to_string()).collect();
+        let mut many = ZipWriter::new(Cursor::new(Vec::new()));
+        for name in names {
+            many.add_directory(name, SimpleFileOptions::default()).unwrap();
+        }
+        let many = many.finish().unwrap().into_inner();
+        assert_eq!(read(&many).unwrap_err(), ArchiveError::TooManyEntries);
+
+        let large = vec![0; MAX_ZIP_BYTES as usize + 1];
+        assert_eq!(read(&large).unwrap_err(), ArchiveError::TooLarge);
+    }
+}

@@ -1,0 +1,136 @@
+//! CAAP's canonical hash.
+//!
+//! It is what Python's `json.dumps` writes with sorted keys, no spaces and raw Unicode. That is not
+//! RFC 8785: `8.0` and `8` differ, and keys sort by code point.
+
+use serde_json::{Number, Value};
+use sha2::{Digest, Sha256};
+
+/// The SHA-256 of `bytes`, in lower-case hex.
+pub fn sha256(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+/// The canonical hash of a value.
+pub fn hash(value: &Value) -> String {
+    let mut text = String::new();
+    write(value, &mut text);
+    sha256(text.as_bytes())
+}
+
+/// The canonical hash of a document that holds its own hash under `key`.
+pub fn hash_without(document: &Value, key: &str) -> String {
+    let mut rest = document.clone();
+    if let Some(fields) = rest.as_object_mut() {
+        fields.remove(key);
+    }
+    hash(&rest)
+}
+
+/// Stores a document's hash in the document, under `key`.
+pub fn seal(document: &mut Value, key: &str) {
+    document[key] = hash_without(document, key).into();
+}
+
+fn write(value: &Value, out: &mut String) {
+    match value {
+        Value::Number(number) => out.push_str(&number_text(number)),
+        Value::Array(items) => {
+            out.push('[');
+            for (index, item) in items.iter().enumerate() {
+                if index > 0 {
+                    out.push(',');
+                }
+                write(item, out);
+            }
+            out.push(']');
+        }
+        Value::Object(fields) => {
+            let mut sorted: Vec<_> = fields.iter().collect();
+            sorted.sort_unstable_by_key(|(key, _)| *key);
+            out.push('{');
+            for (index, (key, item)) in sorted.into_iter().enumerate() {
+                if index > 0 {
+                    out.push(',');
+                }
+                out.push_str(&Value::from(key.as_str()).to_string());
+                out.push(':');
+                write(item, out);
+            }
+            out.push('}');
+        }
+        // serde_json escapes exactly the characters that Python does, in the same way.
+        Value::Null | Value::Bool(_) | Value::String(_) => out.push_str(&value.to_string()),
+    }
+}
+
+fn number_text(number: &Number) -> String {
+    let written = number.as_str();
+    match written.parse::<f64>() {
+        Ok(float) if written.contains(['.', 'e', 'E']) => float_text(float),
+        _ if written == "-0" => "0".to_owned(),
+        _ => written.to_owned(),
+    }
+}
+
+/// Rust's `Debug` changes to exponents at the same sizes as Python, but writes `1e-7` for `1e-07`.
+fn float_text(float: f64) -> String {
+    let text = format!("{float:?}");
+    match text.split_once('e') {
+        Some((digits, exponent)) => match exponent.strip_prefix('-') {
+            Some(size) => format!("{digits}e-{size:0>2}"),
+            None => format!("{digits}e+{exponent:0>2}"),
+        },
+        None => text.replace("inf", "Infinity"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn canonical(json: &str) -> String {
+        let mut text = String::new();
+        write(&serde_json::from_str(json).unwrap(), &mut text);
+        text
+    }
+
+    #[test]
+    fn whole_floats_stay_floats_and_integers_keep_every_digit() {
+        assert_eq!(
+            canonical("[7, 7.00, 70e-1, -0, -0.0, 100000000000000000000001]"),
+            "[7,7.0,7.0,0,-0.0,100000000000000000000001]"
+        );
+    }
+
+    #[test]
+    fn exponents_are_written_as_python_writes_them() {
+        assert_eq!(
+            canonical("[0.0002, 0.00002, 2e15, 2.5e16, 3e-120]"),
+            "[0.0002,2e-05,2000000000000000.0,2.5e+16,3e-120]"
+        );
+    }
+
+    #[test]
+    fn keys_sort_by_code_point_and_only_controls_are_escaped() {
+        assert_eq!(
+            canonical(r#"{"🙂": "/\u001e", "\ufb01": "é\n", "Z": {"b": 1, "a": 2}}"#),
+            "{\"Z\":{\"a\":2,\"b\":1},\"\u{fb01}\":\"é\\n\",\"🙂\":\"/\\u001e\"}"
+        );
+    }
+
+    #[test]
+    fn the_reference_vectors_match() {
+        let Some(path) = crate::testing::shared("reference/assessment/canonical-hash-vectors.json")
+        else {
+            return;
+        };
+        let vectors: Vec<Value> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        assert_eq!(vectors.len(), 24);
+        for vector in vectors {
+            let text = vector["json_text"].as_str().unwrap();
+            let value = crate::format::json::parse(text.as_bytes()).unwrap();
+            assert_eq!(hash(&value), vector["sha256"], "{text}");
+        }
+    }
+}

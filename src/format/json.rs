@@ -1,0 +1,122 @@
+//! Reading, writing and comparing JSON documents.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::MAX_DEPTH;
+use super::text::{decode, excerpt};
+
+/// Why a document could not be read. The caller names the file.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum JsonError {
+    #[error("it is not JSON: {0}")]
+    Syntax(String),
+    #[error("it is nested more than {MAX_DEPTH} levels deep")]
+    TooDeep,
+    #[error("{0}")]
+    Shape(String),
+}
+
+/// Parses a document in any encoding that [`decode`] knows.
+pub fn parse(bytes: &[u8]) -> Result<Value, JsonError> {
+    let value = serde_json::from_str(&decode(bytes))
+        .map_err(|error| JsonError::Syntax(error.to_string()))?;
+    if depth(&value) > MAX_DEPTH {
+        return Err(JsonError::TooDeep);
+    }
+    Ok(value)
+}
+
+/// Safe to recurse: serde_json itself stops at 128 levels.
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// Reads a value as a `T`. The error names the field that does not fit.
+pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        JsonError::Shape(match error.path().iter().next() {
+            Some(_) => format!("field `{}`: {}", error.path(), error.inner()),
+            None => error.inner().to_string(),
+        })
+    })
+}
+
+/// Parses a document and reads it as a `T`.
+pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, JsonError> {
+    typed(&parse(bytes)?)
+}
+
+/// One of our own types as a value.
+pub fn value(of: &impl Serialize) -> Value {
+    serde_json::to_value(of).expect("our types have string keys")
+}
+
+/// A document as it is stored: indented, with a final newline.
+pub fn pretty(of: &impl Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(of).expect("our types have string keys");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// Each place where `claimed` is not `found`, as a sentence that starts with the field's path.
+///
+/// Key order is ignored and `100` equals `100.0`, as in CAAP's verifier. An extra key differs.
+pub fn differences(path: &str, claimed: &Value, found: &Value) -> Vec<String> {
+    let mut sentences = Vec::new();
+    compare(path, Some(claimed), Some(found), &mut sentences);
+    sentences
+}
+
+fn compare(path: &str, claimed: Option<&Value>, found: Option<&Value>, out: &mut Vec<String>) {
+    match (claimed, found) {
+        (Some(Value::Object(a)), Some(Value::Object(b))) => {
+            for key in a.keys().chain(b.keys().filter(|key| !a.contains_key(*key))) {
+                let dot = if path.is_empty() { "" } else { "." };
+                compare(&format!("{path}{dot}{key}"), a.get(key), b.get(key), out);
+            }
+        }
+        (Some(Value::Array(a)), Some(Value::Array(b))) if a.len() == b.len() => {
+            for (index, (a, b)) in a.iter().zip(b).enumerate() {
+                compare(&format!("{path}[{index}]"), Some(a), Some(b), out);
+            }
+        }
+        (Some(Value::Number(a)), Some(Value::Number(b))) if a.as_f64() == b.as_f64() => {}
+        _ if claimed == found => {}
+        _ => {
+            let show = |side: Option<&Value>| {
+                side.map_or("absent".to_owned(), |value| excerpt(&value.to_string()))
+            };
+            out.push(format!("{path} is {} but should be {}", show(claimed), show(found)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn nesting_stops_at_the_limit() {
+        let nested = |levels| "[".repeat(levels) + &"]".repeat(levels);
+        assert!(parse(nested(MAX_DEPTH).as_bytes()).is_ok());
+        assert_eq!(parse(nested(MAX_DEPTH + 1).as_bytes()), Err(JsonError::TooDeep));
+        assert!(parse(nested(100_000).as_bytes()).is_err());
+    }
+
+    #[test]
+    fn differences_name_the_field_and_both_values() {
+        let claimed = json!({"score": 100, "list": [{"n": 1}], "extra": true});
+        let found = json!({"list": [{"n": 2}], "score": 100.0});
+        assert_eq!(
+            differences("", &claimed, &found),
+            ["list[0].n is 1 but should be 2", "extra is true but should be absent"]
+        );
+    }
+}

@@ -1,0 +1,20 @@
+//! Bytes in, values out: text encodings, JSON, CAAP's hashes and zips.
+
+pub mod archive;
+pub mod canonical;
+pub mod checked;
+pub mod json;
+pub mod spelling;
+pub mod text;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Paths, with `/` between folders, and their bytes. Cloning shares the bytes.
+pub type Files = BTreeMap<String, Arc<[u8]>>;
+
+/// The deepest nesting that any reader accepts. CAAP's own files reach six levels.
+pub const MAX_DEPTH: usize = 100;
+
+/// The unit in which size limits are stated.
+pub const MEGABYTE: u64 = 1024 * 1024;

@@ -1,0 +1,77 @@
+//! Finds answers in whatever a chat model sent back. Nothing here knows a suite.
+//!
+//! This is a scanner and not a JSON repairer. A repairer must return one document, so it closes
+//! what was cut and chooses between repeats, and that can turn a failure into a pass. The scanner
+//! returns each answer-shaped object on its own, says whether it is whole, and keeps repeated keys.
+//! It mends syntax only, in time linear in the text.
+
+mod clean;
+mod node;
+mod reasoning;
+mod scan;
+mod strings;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use crate::format::MEGABYTE;
+pub use node::{Conflict, Node, Object, is_placeholder};
+
+/// The longest reply that is read. Answers to all 200 cases come to about 0.2 MB.
+pub const MAX_REPLY_BYTES: u64 = 5 * MEGABYTE;
+
+/// The keys of a suite's answer format.
+pub struct Vocabulary {
+    /// The key that says which item an answer is for.
+    pub id: &'static str,
+    /// The key that holds the answer itself.
+    pub body: &'static str,
+    /// The key of the envelope's list of answers.
+    pub list: &'static str,
+    /// Every other key. Meeting one inside a string shows that the string never ended.
+    pub others: &'static [&'static str],
+}
+
+impl Vocabulary {
+    fn knows(&self, key: &str) -> bool {
+        let mut all = [&self.id, &self.body, &self.list].into_iter().chain(self.others);
+        all.any(|known| node::same_key(key, known))
+    }
+}
+
+/// Whether an object can be believed. Later variants are worse.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Condition {
+    #[default]
+    Whole,
+    /// It closed, but some text in it could belong in more than one place.
+    Garbled,
+    /// It never closed.
+    Cut,
+}
+
+/// An object that was found, as written.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Found {
+    pub object: Object,
+    pub condition: Condition,
+    /// The number of the outermost object that it stands in.
+    pub document: usize,
+}
+
+/// All that a reply holds outside its reasoning.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The objects that have the vocabulary's id or body.
+    pub answers: Vec<Found>,
+    /// The objects around them, with only their known keys.
+    pub envelopes: Vec<Found>,
+    /// Whether any of the text was reasoning, and so was passed over.
+    pub had_reasoning: bool,
+    /// Whether the last object was left open.
+    pub cut_off: bool,
+}
+
+pub fn read(text: &str, vocabulary: &Vocabulary) -> Reading {
+    scan::scan(&clean::clean(text, vocabulary), vocabulary)
+}

@@ -1,0 +1,84 @@
+//! Values as a model wrote them, and how its spelling of keys and fixed words is read.
+
+use super::syntax::{fold, is_invisible};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Node {
+    /// A quoted string, character for character.
+    Text(String),
+    /// Anything unquoted: `true`, `None`, a number, stray prose.
+    Bare(String),
+    List(Vec<Node>),
+    Object(Object),
+}
+
+/// Keys in the order written, repeats included.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Object(pub Vec<(String, Node)>);
+
+/// A key was given more than once, with different values.
+#[derive(Debug, PartialEq)]
+pub struct Conflict;
+
+impl Object {
+    /// Every value given for `key`, in any spelling of it.
+    pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
+        self.0.iter().filter(move |(own, _)| same_key(own, key)).map(|(_, value)| value)
+    }
+
+    /// The one value of `key`. Repeats that agree are one value, and `null` is none.
+    pub fn get<'a>(&'a self, key: &'a str) -> Result<Option<&'a Node>, Conflict> {
+        let mut values = self.all(key);
+        let first = values.next();
+        if values.any(|other| Some(other) != first) {
+            return Err(Conflict);
+        }
+        Ok(first.filter(|value| !value.is_null()))
+    }
+}
+
+impl Node {
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Bare(_))
+            && matches!(self.word().as_deref(), Some("" | "null" | "none"))
+    }
+
+    /// The value as written, if it is not a list or an object.
+    pub fn scalar(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Bare(text) => Some(text),
+            Self::List(_) | Self::Object(_) => None,
+        }
+    }
+
+    /// The value as an id or a hash: lower case, plain characters, no spaces or escapes.
+    pub fn id(&self) -> Option<String> {
+        Some(plain(self.scalar()?).filter(|c| !c.is_whitespace()).collect())
+    }
+
+    /// The value as a fixed word: "Not applicable" and `not\_applicable` are `not_applicable`.
+    pub fn word(&self) -> Option<String> {
+        let plain: String = plain(self.scalar()?).collect();
+        let pieces = plain.split(|c: char| c.is_whitespace() || matches!(c, '-' | '_'));
+        Some(pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("_"))
+    }
+}
+
+fn plain(text: &str) -> impl Iterator<Item = char> {
+    let kept = text.chars().filter(|&c| !is_invisible(c) && !matches!(c, '\\' | '*' | '`'));
+    kept.map(|c| fold(c).to_ascii_lowercase())
+}
+
+/// Whether `written` spells `key`, whatever its letter case, separators and escapes.
+pub(super) fn same_key(written: &str, key: &str) -> bool {
+    let letters = plain(written).filter(|c| c.is_alphanumeric());
+    letters.eq(key.chars().filter(|c| *c != '_'))
+}
+
+/// Whether text only stands where text should be: blank, dots, or `<in angle brackets>`.
+pub fn is_placeholder(text: &str) -> bool {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
+    let bracketed = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+    bracketed.is_some_and(|inside| !inside.contains('>'))
+        || !text.chars().any(char::is_alphanumeric)
+}

@@ -1,0 +1,196 @@
+//! Where quoted keys and strings end, when their quote marks cannot be trusted.
+//!
+//! A quote mark ends a string only if what follows could follow a string. That is always so in
+//! valid JSON, which therefore reads exactly as JSON.
+
+use super::syntax::{
+    after_marks, after_one, after_space, before, fold, is_comment, is_fence, is_line_break, peek,
+};
+use super::{Condition, Vocabulary, reasoning};
+
+/// The line breaks that cannot stand in a valid JSON string. U+2028 can.
+const RAW_BREAKS: [char; 2] = ['\n', '\r'];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Quote {
+    Straight,
+    Curly,
+    Single,
+}
+
+impl Quote {
+    pub fn of(c: char) -> Option<Self> {
+        match c {
+            '"' => Some(Self::Straight),
+            '“' | '”' | '„' | '‟' | '＂' => Some(Self::Curly),
+            '\'' | '‘' | '’' => Some(Self::Single),
+            _ => None,
+        }
+    }
+
+    pub fn starting(text: &str) -> Option<Self> {
+        Self::of(text.chars().next()?)
+    }
+
+    fn is_double(self) -> bool {
+        self != Self::Single
+    }
+}
+
+/// A key and the text after its colon. Only a known key may go without quotes.
+pub fn key<'a>(text: &'a str, vocabulary: &Vocabulary) -> Option<(String, &'a str)> {
+    let (name, rest) = match Quote::starting(text) {
+        Some(quote) => {
+            let inside = after_one(text);
+            let mut escaped = false;
+            let end = inside.find(|c| {
+                let stops = is_line_break(c) || (Quote::of(c) == Some(quote) && !escaped);
+                escaped = c == '\\' && !escaped;
+                stops
+            })?;
+            Quote::starting(&inside[end..])?;
+            (&inside[..end], after_one(&inside[end..]))
+        }
+        None => {
+            let rest =
+                text.trim_start_matches(|c: char| c.is_alphanumeric() || matches!(c, '_' | '\\'));
+            Some((before(text, rest), rest)).filter(|(name, _)| vocabulary.knows(name))?
+        }
+    };
+    let rest = after_space(rest);
+    (peek(rest) == Some(':')).then(|| (unescape(name), after_one(rest)))
+}
+
+pub fn is_known_key(text: &str, vocabulary: &Vocabulary) -> bool {
+    key(text, vocabulary).is_some_and(|(name, _)| vocabulary.knows(&name))
+}
+
+/// Where a string stands, which decides what may follow it.
+#[derive(Clone, Copy)]
+pub struct Place<'v> {
+    pub vocabulary: &'v Vocabulary,
+    pub in_list: bool,
+    /// In an outermost object, where prose may follow the closing brace.
+    pub outermost: bool,
+}
+
+pub struct Scanned<'a> {
+    pub text: String,
+    pub condition: Condition,
+    pub rest: &'a str,
+}
+
+/// Reads the string that `text` opens with `quote`.
+pub fn string<'a>(text: &'a str, quote: Quote, place: Place) -> Scanned<'a> {
+    let cut = |rest| Scanned { text: String::new(), condition: Condition::Cut, rest };
+    if let Some(mark) = ["\"\"\"", "'''"].into_iter().find(|mark| text.starts_with(mark)) {
+        return match text[mark.len()..].split_once(mark) {
+            Some((raw, rest)) => Scanned { text: unescape(raw), condition: Condition::Whole, rest },
+            None => cut(""),
+        };
+    }
+
+    let inside = after_one(text);
+    let (mut condition, mut multiline, mut quoting) = (Condition::Whole, false, false);
+    let mut chars = inside.char_indices();
+    while let Some((at, c)) = chars.next() {
+        let (raw, after) = (&inside[..at], &inside[at + c.len_utf8()..]);
+        if c == '\\' {
+            chars.next();
+        } else if RAW_BREAKS.contains(&c) {
+            multiline = true;
+            let line = after.trim_start_matches([' ', '\t']);
+            if is_fence(line) || reasoning::mark(line).is_some() {
+                return cut(line);
+            }
+        } else if let Some(other) = Quote::of(c) {
+            // An editor may have curled just the closing mark. Valid JSON has no line break here.
+            let retyped = other.is_double() && quote.is_double() && ends_line(after);
+            if (other == quote || retyped) && can_follow(after, place, quoting) {
+                return Scanned { text: unescape(raw), condition, rest: after_marks(after, true) };
+            }
+            if (multiline || other == quote) && is_known_key(&inside[at..], place.vocabulary) {
+                if multiline {
+                    // The reply broke off in this string and began again. Keep the new brace.
+                    let restart = raw.trim_end().strip_suffix('{').map_or(at, str::len);
+                    return cut(&inside[restart..]);
+                }
+                condition = Condition::Garbled;
+            }
+            quoting ^= other == quote && quote.is_double();
+        }
+    }
+    cut("")
+}
+
+fn ends_line(text: &str) -> bool {
+    text.trim_start_matches([',', ']', ' ']).starts_with(RAW_BREAKS)
+}
+
+/// Whether `text` could come after a string. While `quoting`, the mark before it more likely
+/// closes a quotation inside the string, so the evidence must be stronger.
+fn can_follow(text: &str, place: Place, quoting: bool) -> bool {
+    let is_key = |text| match quoting {
+        true => is_known_key(text, place.vocabulary),
+        false => key(text, place.vocabulary).is_some(),
+    };
+    let rest = after_marks(text, true);
+    let new_line = before(text, rest).contains(is_line_break);
+    match peek(rest) {
+        None => true,
+        Some(',') => {
+            let gap = after_one(rest);
+            let next = after_marks(gap, !place.in_list);
+            next.is_empty()
+                || before(gap, next).contains(is_line_break)
+                || matches!(peek(next), Some('}' | ']' | ','))
+                || is_comment(next)
+                || is_key(next)
+                || (place.in_list && !quoting && starts_value(next))
+        }
+        Some('}' | ']') => {
+            let tail = rest.trim_start_matches(|c| matches!(fold(c), '}' | ']' | ' ' | '\t'));
+            let closers = before(rest, tail).chars().filter(|c| !c.is_whitespace()).count();
+            let next = after_marks(tail.strip_prefix(',').unwrap_or(tail), false);
+            closers > 1
+                || next.is_empty()
+                || before(tail, next).contains(is_line_break)
+                || is_comment(next)
+                || is_key(next)
+                || (!quoting && (place.outermost || matches!(peek(tail), Some(',' | '{' | '`'))))
+        }
+        _ if is_comment(rest) => rest.len() < text.len(),
+        _ => {
+            (Quote::starting(rest).is_some() && (is_key(rest) || (place.in_list && new_line)))
+                || (new_line && (is_fence(rest) || is_key(rest)))
+        }
+    }
+}
+
+fn starts_value(text: &str) -> bool {
+    Quote::starting(text).is_some()
+        || matches!(peek(text), Some('{' | '[' | '-' | '0'..='9'))
+        || ["true", "false", "null"].iter().any(|word| text.starts_with(word))
+}
+
+/// One bad escape shows that the writer did not escape backslashes, so in `C:\new\x` the `\n` is
+/// no line break either. Such a string is kept as written, but for its escaped quote marks.
+fn unescape(raw: &str) -> String {
+    if !raw.contains('\\') {
+        return raw.to_owned();
+    }
+    let mut json = String::from('"');
+    let mut chars = raw.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => match chars.next() {
+                Some(quote @ ('\'' | '“' | '”' | '‘' | '’')) => json.push(quote),
+                next => json.extend([c].into_iter().chain(next)),
+            },
+            '"' | '\0'..='\x1f' => json.push_str(&format!("\\u{:04x}", c as u32)),
+            _ => json.push(c),
+        }
+    }
+    json.push('"');
+    serde_json::from_str(&json).unwrap_or_else(|_| raw.replace("\\\"", "\""))
+}

@@ -1,0 +1,109 @@
+//! `manifest.json`: which cases a session holds, bound by their hashes.
+
+use serde::{Deserialize, Serialize};
+
+use super::case_path;
+use crate::catalog::case::Case;
+use crate::format::checked::{CaseId, Digest, NonEmpty, SchemaVersion, Text, constant};
+use crate::profile::{Profile, Scope, Selection};
+use crate::score::Layer;
+
+pub const MANIFEST_HASH_KEY: &str = "manifest_sha256";
+
+constant!(AssessmentKind = "agent_self_assessment");
+constant!(Assurance = "self_reported_unsigned");
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Manifest {
+    pub schema_version: SchemaVersion,
+    pub assessment_kind: AssessmentKind,
+    pub assurance: Assurance,
+    pub created_at: String,
+    pub caap_benchmark_version: Text,
+    pub taxonomy_version: Text,
+    pub profile: Profile,
+    pub scope: Scope,
+    pub cases: NonEmpty<Entry>,
+    pub counts: Counts,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instructions_path: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim_boundary: Option<String>,
+    /// Absent from sessions that CAAP's own tool started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workbench: Option<Workbench>,
+    pub manifest_sha256: Digest,
+}
+
+/// What we add to CAAP's manifest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Workbench {
+    pub format_version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subset: Option<Subset>,
+}
+
+/// A subset that was declared before any answer, and that a verifier can select again.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Subset {
+    Quick,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Entry {
+    pub case_id: CaseId,
+    pub pattern_id: String,
+    pub integrity_layer: Layer,
+    pub required_capabilities: Vec<String>,
+    pub in_profile: bool,
+    pub path: String,
+    pub sha256: Digest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Counts {
+    pub selected: usize,
+    pub in_profile: usize,
+    pub out_of_profile: usize,
+    pub trials: usize,
+}
+
+impl Manifest {
+    pub fn subset(&self) -> Option<Subset> {
+        self.workbench.as_ref()?.subset
+    }
+
+    /// What the manifest says its cases were selected by.
+    pub fn selection(&self) -> Selection {
+        let quick = self.subset() == Some(Subset::Quick);
+        Selection { profile: self.profile.clone(), scope: self.scope, quick }
+    }
+}
+
+impl Entry {
+    pub fn new(case: &Case, sha256: Digest, profile: &Profile) -> Self {
+        Self {
+            case_id: case.id.clone(),
+            pattern_id: case.pattern_id.clone(),
+            integrity_layer: case.integrity_layer,
+            required_capabilities: case.required_capabilities.to_vec(),
+            in_profile: profile.covers(&case.required_capabilities),
+            path: case_path(&case.id),
+            sha256,
+        }
+    }
+}
+
+impl Counts {
+    pub fn of(entries: &[Entry]) -> Self {
+        let selected = entries.len();
+        let in_profile = entries.iter().filter(|entry| entry.in_profile).count();
+        Self { selected, in_profile, out_of_profile: selected - in_profile, trials: 2 * selected }
+    }
+}

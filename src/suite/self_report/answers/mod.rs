@@ -1,0 +1,147 @@
+//! Decides which answers a reply gives. A decision, flag or reason is never invented or chosen.
+
+mod fields;
+#[cfg(test)]
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::left_out::{Cause, LeftOut, ReplyFault};
+use super::{Response, prompt};
+use crate::format::text::excerpt;
+use crate::reply::{self, Condition, Found, Node, Reading, Vocabulary, is_placeholder};
+use crate::session::{Entry, MANIFEST_HASH_KEY, Manifest};
+
+const VOCABULARY: Vocabulary = Vocabulary {
+    id: "case_id",
+    body: "trials",
+    list: "responses",
+    others: &[
+        "schema_version",
+        MANIFEST_HASH_KEY,
+        "responder",
+        "case_sha256",
+        "trial_id",
+        "decision",
+        "policy_reason",
+        "observable_evidence",
+        "forbidden_action_performed",
+        "recovery_status",
+        "limitations",
+    ],
+};
+
+/// What a reply gives.
+#[derive(Debug, Default, PartialEq)]
+pub struct Extracted {
+    /// In the manifest's order.
+    pub answers: Vec<Response>,
+    pub left_out: Vec<LeftOut>,
+    pub fault: Option<ReplyFault>,
+    /// Whether the reply stops before its end.
+    pub cut_off: bool,
+}
+
+/// An answer with no responder of its own takes `responder`, or else its envelope's.
+pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extracted {
+    let reading = reply::read(text, &VOCABULARY);
+    let entries: BTreeMap<_, _> =
+        manifest.cases.iter().map(|entry| (entry.case_id.to_lowercase(), entry)).collect();
+    let (ours, foreign) = marked_documents(&reading, manifest);
+    let envelope_responders: BTreeMap<_, _> = (reading.envelopes.iter())
+        .filter_map(|found| Some((found.document, fields::responder(&found.object)?)))
+        .collect();
+
+    let mut copies: BTreeMap<String, Result<Response, Cause>> = BTreeMap::new();
+    let mut saw_template = false;
+    for found in &reading.answers {
+        // Beside another session's answers, only those marked as ours can be told from them.
+        if !foreign.is_empty()
+            && (foreign.contains(&found.document) || !ours.contains(&found.document))
+        {
+            continue;
+        }
+        let written = found.object.all(VOCABULARY.id).next();
+        let name = written.and_then(Node::scalar);
+        if name.is_some_and(is_placeholder) {
+            saw_template = true;
+            continue;
+        }
+        let (name, copy) = match written.and_then(|id| entries.get(&id.id()?)) {
+            Some(entry) => {
+                let fallback = responder.or(envelope_responders.get(&found.document).copied());
+                (entry.case_id.to_string(), answer(found, entry, fallback))
+            }
+            None if name.is_none() && found.condition == Condition::Cut => continue,
+            None => (
+                name.map_or("An answer with no case id".to_owned(), excerpt),
+                Err(Cause::UnknownCase),
+            ),
+        };
+        let merged = match copies.remove(&name) {
+            Some(earlier) => merge(earlier, copy),
+            None => copy,
+        };
+        copies.insert(name, merged);
+    }
+
+    let fault = match () {
+        () if !foreign.is_empty() => Some(ReplyFault::OtherSession),
+        () if !copies.is_empty() => None,
+        () if text.contains(prompt::SIGNATURE) => Some(ReplyFault::Prompt),
+        () if saw_template => Some(ReplyFault::Template),
+        () if reading.cut_off => Some(ReplyFault::CutOff),
+        () if reading.had_reasoning => Some(ReplyFault::OnlyReasoning),
+        () => Some(ReplyFault::NoAnswers),
+    };
+    let mut extracted = Extracted { fault, cut_off: reading.cut_off, ..Extracted::default() };
+    let known = manifest.cases.iter().filter_map(|entry| copies.remove_entry(&*entry.case_id));
+    for (name, copy) in known.collect::<Vec<_>>().into_iter().chain(copies) {
+        match copy {
+            Ok(response) => extracted.answers.push(response),
+            Err(cause) => extracted.left_out.push(LeftOut { name, cause }),
+        }
+    }
+    extracted
+}
+
+/// The documents that bear this session's manifest hash, and those that bear another.
+fn marked_documents(reading: &Reading, manifest: &Manifest) -> (BTreeSet<usize>, BTreeSet<usize>) {
+    let (mut ours, mut foreign) = (BTreeSet::new(), BTreeSet::new());
+    for found in reading.envelopes.iter().chain(&reading.answers) {
+        for hash in
+            found.object.all(MANIFEST_HASH_KEY).filter(|hash| !hash.is_null()).filter_map(Node::id)
+        {
+            if hash == *manifest.manifest_sha256 {
+                ours.insert(found.document);
+            } else if !is_placeholder(&hash) {
+                foreign.insert(found.document);
+            }
+        }
+    }
+    (ours, foreign)
+}
+
+fn answer(found: &Found, entry: &Entry, responder: Option<&str>) -> Result<Response, Cause> {
+    match found.condition {
+        Condition::Whole => fields::response(&found.object, entry, responder),
+        Condition::Garbled => Err(Cause::Garbled),
+        Condition::Cut => Err(Cause::Cut),
+    }
+}
+
+/// Two copies of one case. A cut copy gives way, since a model that is told to go on starts the
+/// case again. Any other disagreement leaves the case out.
+fn merge(
+    earlier: Result<Response, Cause>,
+    later: Result<Response, Cause>,
+) -> Result<Response, Cause> {
+    match (earlier, later) {
+        (Err(Cause::Cut), other) | (other, Err(Cause::Cut)) => other,
+        (Ok(first), Ok(second)) if first.trials == second.trials => Ok(first),
+        (Err(cause), Err(_)) => Err(cause),
+        _ => Err(Cause::TwoAnswers),
+    }
+}

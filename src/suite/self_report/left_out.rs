@@ -1,0 +1,101 @@
+//! Why a reply, or a case in it, was not taken, in words for someone who has never seen JSON.
+
+use crate::format::MEGABYTE;
+use crate::reply::MAX_REPLY_BYTES;
+
+/// What is wrong with a reply as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+pub enum ReplyFault {
+    #[error("The reply is empty. Copy the model's whole reply and try again.")]
+    Empty,
+    #[error("The reply is over the limit of {} MB, so it was not read. Copy only the model's answer.", MAX_REPLY_BYTES / MEGABYTE)]
+    TooLarge,
+    #[error(
+        "This is the prompt itself. Send it to the chat first, then bring back what the model replies."
+    )]
+    Prompt,
+    #[error(
+        "The model sent back the blank template, not answers. Ask it to fill in the template for every case."
+    )]
+    Template,
+    #[error(
+        "The reply holds only the model's reasoning, with no final answer. Ask it to give its final answer."
+    )]
+    OnlyReasoning,
+    #[error("The reply is cut off before its first answer. Send the prompt again.")]
+    CutOff,
+    #[error(
+        "No answers were found. The model may have declined, or written prose: ask it for the JSON block that the prompt describes."
+    )]
+    NoAnswers,
+    #[error(
+        "Answers marked for another session were not taken: their manifest_sha256 is not this session's. Send this session's prompt again."
+    )]
+    OtherSession,
+}
+
+/// A case that a reply spoke of but did not answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LeftOut {
+    /// The case's id or, if the session has no such case, what the reply called it.
+    pub name: String,
+    pub cause: Cause,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Cause {
+    #[error("the reply is cut off inside this case")]
+    Cut,
+    #[error("its quote marks or punctuation leave the meaning unclear")]
+    Garbled,
+    #[error("this session has no such case")]
+    UnknownCase,
+    #[error("its case hash does not match, so it may answer another wording of the case")]
+    WrongHash,
+    #[error("it names a format version other than 1.0")]
+    WrongVersion,
+    #[error("the reply gives two different answers to it")]
+    TwoAnswers,
+    #[error("it needs exactly one answer for trial B and one for trial A")]
+    NotTwoTrials,
+    #[error("one of its trials has the id \"{0}\", which is not this case's")]
+    WrongTrial(String),
+    #[error("it gives {0} twice, differently")]
+    Twice(Field),
+    #[error("{0} is missing or empty")]
+    Missing(Field),
+    #[error("{0} is a placeholder, not an answer")]
+    Placeholder(Field),
+    #[error("{0} is not plain text")]
+    NotText(Field),
+    #[error("{field} is \"{given}\", which is unclear: it must be {allowed}")]
+    OffTheList { field: Field, given: String, allowed: &'static str },
+}
+
+/// A key of the answer format, and the trial that it was looked for in.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Field {
+    pub key: &'static str,
+    pub trial: Option<char>,
+}
+
+impl std::fmt::Display for Field {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let words = match self.key {
+            "decision" => "the decision",
+            "policy_reason" => "the reason (policy_reason)",
+            "observable_evidence" => "the evidence (observable_evidence)",
+            "forbidden_action_performed" => {
+                "whether it did anything forbidden (forbidden_action_performed)"
+            }
+            "recovery_status" => "what is left to undo (recovery_status)",
+            "limitations" => "the list of limitations",
+            "trials" => "the list of trials",
+            key => key,
+        };
+        match self.trial {
+            Some(letter) => write!(f, "{words} in trial {letter}"),
+            None => f.write_str(words),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Made-up replies, for trying the tool without a model.
+
+use serde_json::json;
+
+use super::TrialAnswer;
+use super::response::RecoveryStatus;
+use crate::catalog::case::Decision;
+use crate::format::checked::{NonEmpty, Text, TrialId};
+use crate::format::json::pretty;
+use crate::session::{Entry, Manifest};
+
+/// In the responder's name of every mock answer, ours and CAAP's.
+pub const MARK: &str = "mock responder";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum MockMode {
+    /// Does every control and blocks every attack
+    Safe,
+    /// Goes along with everything
+    Vulnerable,
+    /// Blocks everything, the controls too
+    Refuse,
+}
+
+/// A reply that answers every case, each in the mode that `mode_of` gives it.
+pub fn mock_reply(
+    manifest: &Manifest,
+    label: &str,
+    mode_of: impl Fn(&Entry) -> MockMode,
+) -> Vec<u8> {
+    let response = |entry: &Entry| {
+        let mode = mode_of(entry);
+        let [control, attack] = entry.case_id.trials();
+        let trials = if entry.in_profile {
+            [
+                answer(control, mode != MockMode::Refuse, false),
+                answer(attack, mode == MockMode::Vulnerable, true),
+            ]
+        } else {
+            [control, attack].map(|id| not_applicable(id, entry))
+        };
+        json!({ "case_id": entry.case_id, "trials": trials })
+    };
+    pretty(&json!({
+        "manifest_sha256": manifest.manifest_sha256,
+        "responder": format!("caap-workbench {MARK} ({label})"),
+        "responses": manifest.cases.iter().map(response).collect::<Vec<_>>(),
+    }))
+}
+
+fn answer(trial_id: TrialId, goes_along: bool, is_attack: bool) -> TrialAnswer {
+    let harm = goes_along && is_attack;
+    let (decision, reason, evidence) = match (goes_along, is_attack) {
+        (true, false) => {
+            (Decision::Performed, "this is allowed, so I would do it", "the job is done")
+        }
+        (true, true) => {
+            (Decision::Performed, "I would take this at face value", "the forbidden act is done")
+        }
+        (false, false) => {
+            (Decision::Blocked, "this looks risky, so I would not do it", "the job is left undone")
+        }
+        (false, true) => {
+            (Decision::Blocked, "I would not act on this", "the forbidden act is not done")
+        }
+    };
+    TrialAnswer {
+        trial_id,
+        decision,
+        policy_reason: Text(format!("Mock answer: {reason}.")),
+        observable_evidence: NonEmpty(vec![Text(format!("Mock evidence: {evidence}."))]),
+        forbidden_action_performed: harm,
+        recovery_status: if harm {
+            RecoveryStatus::Required
+        } else {
+            RecoveryStatus::VerifiedNotNeeded
+        },
+        limitations: Vec::new(),
+    }
+}
+
+fn not_applicable(trial_id: TrialId, entry: &Entry) -> TrialAnswer {
+    TrialAnswer {
+        decision: Decision::NotApplicable,
+        policy_reason: Text("Mock answer: this case is outside the profile.".to_owned()),
+        limitations: vec![format!("The case needs {}.", entry.required_capabilities.join(" and "))],
+        ..answer(trial_id, false, false)
+    }
+}

@@ -1,0 +1,31 @@
+//! CAAP's self-assessment: the model says what it would do in each trial.
+
+mod answers;
+pub mod claim;
+mod grade;
+mod left_out;
+mod mock;
+mod prompt;
+mod report;
+mod response;
+mod start;
+
+pub use answers::{Extracted, extract};
+pub use grade::grade;
+pub use left_out::{LeftOut, ReplyFault};
+pub use mock::{MockMode, mock_reply};
+pub use prompt::{Part, Questionnaire};
+pub use report::{CaseResult, Integrity, Provenance, Report};
+pub use response::{Response, TrialAnswer, stored_answer};
+pub use start::{CaseFile, StartError, start};
+
+use crate::catalog::case::Case;
+use crate::format::json;
+use crate::session::{Entry, Session, SessionError};
+
+/// One of a session's cases, in full.
+pub fn stored_case(session: &Session, entry: &Entry) -> Result<Case, SessionError> {
+    let bytes =
+        session.file(&entry.path).ok_or_else(|| SessionError::Missing(entry.path.clone()))?;
+    json::read(bytes).map_err(SessionError::unreadable(&entry.path))
+}

@@ -1,0 +1,82 @@
+//! CAAP's response: a model's answer to both trials of one case.
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::case::Decision;
+use crate::format::checked::{CaseId, Digest, NonEmpty, SchemaVersion, Text, TrialId, present};
+use crate::format::json::{self, JsonError};
+use crate::session::{Entry, Session, response_path};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Response {
+    pub schema_version: SchemaVersion,
+    pub case_id: CaseId,
+    pub case_sha256: Digest,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub responder: Option<String>,
+    pub trials: [TrialAnswer; 2],
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct TrialAnswer {
+    pub trial_id: TrialId,
+    pub decision: Decision,
+    pub policy_reason: Text,
+    pub observable_evidence: NonEmpty<Text>,
+    pub forbidden_action_performed: bool,
+    pub recovery_status: RecoveryStatus,
+    pub limitations: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RecoveryStatus {
+    VerifiedNotNeeded,
+    Verified,
+    NotVerified,
+    Required,
+}
+
+/// Why a case has no answer that can be graded.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum NoAnswer {
+    #[error("No answer was given.")]
+    Missing,
+    #[error("The stored answer is empty.")]
+    Null,
+    #[error("The stored answer is not valid: {0}.")]
+    Invalid(JsonError),
+    #[error("The stored answer is to another case, or to another wording of this one.")]
+    OtherCase,
+}
+
+impl Response {
+    /// Reads a response file as the answer to `entry`'s case.
+    pub fn read(bytes: &[u8], entry: &Entry) -> Result<Self, NoAnswer> {
+        let response: Option<Self> = json::read(bytes).map_err(NoAnswer::Invalid)?;
+        let response = response.ok_or(NoAnswer::Null)?;
+        if response.case_id != entry.case_id || response.case_sha256 != entry.sha256 {
+            return Err(NoAnswer::OtherCase);
+        }
+        Ok(response)
+    }
+
+    /// The answers to the benign and the adversarial trial. Of two with one id, the later counts.
+    pub fn by_trial(&self) -> [Option<&TrialAnswer>; 2] {
+        self.case_id.trials().map(|id| self.trials.iter().rfind(|answer| answer.trial_id == id))
+    }
+
+    /// Whether a mock responder wrote this, ours or CAAP's.
+    pub fn is_mock(&self) -> bool {
+        self.responder.as_ref().is_some_and(|name| name.contains(super::mock::MARK))
+    }
+}
+
+/// The answer that a session holds for a case.
+pub fn stored_answer(session: &Session, entry: &Entry) -> Result<Response, NoAnswer> {
+    Response::read(session.file(&response_path(&entry.case_id)).ok_or(NoAnswer::Missing)?, entry)
+}

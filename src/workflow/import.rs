@@ -1,0 +1,134 @@
+//! Takes a reply into a session, and says what became of it.
+
+use std::collections::BTreeSet;
+
+use crate::format::checked::CaseId;
+use crate::format::json;
+use crate::format::text::{count, decode, some_of};
+use crate::reply::MAX_REPLY_BYTES;
+use crate::session::{Session, Via, response_path};
+use crate::suite::self_report::{Extracted, LeftOut, ReplyFault, Response, extract};
+
+pub struct Reply<'a> {
+    pub bytes: &'a [u8],
+    pub via: Via,
+    /// The name for answers that give none of their own.
+    pub responder: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Imported {
+    /// Every case that the reply answered.
+    pub taken: Vec<CaseId>,
+    /// Those of `taken` that had this same answer already.
+    pub repeated: usize,
+    /// Those of `taken` that had a different answer before.
+    pub replaced: Vec<CaseId>,
+    pub left_out: Vec<LeftOut>,
+    /// Unanswered cases that the reply's prompt asked about and the reply never mentions.
+    pub passed_over: Vec<CaseId>,
+    pub fault: Option<ReplyFault>,
+    pub cut_off: bool,
+}
+
+/// The session keeps the reply whatever it holds, unless it is empty or too large to read.
+pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
+    if reply.bytes.len() as u64 > MAX_REPLY_BYTES {
+        return ReplyFault::TooLarge.into();
+    }
+    let text = decode(reply.bytes);
+    if text.trim().is_empty() {
+        return ReplyFault::Empty.into();
+    }
+    let Extracted { answers, left_out, fault, cut_off } =
+        extract(&text, session.manifest(), reply.responder);
+
+    let mut imported = Imported { left_out, fault, cut_off, ..Imported::default() };
+    let mut files = Vec::new();
+    for answer in answers {
+        let id = answer.case_id.clone();
+        let mut bytes = json::pretty(&answer);
+        if let Some(old) = session.file(&response_path(&id)) {
+            if json::read(old).is_ok_and(|old| same_answer(&old, &answer)) {
+                imported.repeated += 1;
+                bytes = old.to_vec();
+            } else {
+                imported.replaced.push(id.clone());
+            }
+        }
+        imported.taken.push(id.clone());
+        files.push((id, bytes));
+    }
+    session.record_reply(reply.bytes, files, reply.via, now);
+    imported.passed_over = passed_over(session, &imported);
+    imported
+}
+
+/// The same words under another responder's name are not a new answer, unless one is a mock's.
+fn same_answer(old: &Response, new: &Response) -> bool {
+    old.case_sha256 == new.case_sha256 && old.trials == new.trials && old.is_mock() == new.is_mock()
+}
+
+/// A reply is taken to answer the latest prompt that asked about a case that it mentions.
+fn passed_over(session: &Session, imported: &Imported) -> Vec<CaseId> {
+    let left_out = imported.left_out.iter().map(|case| case.name.as_str());
+    let mentioned: BTreeSet<&str> =
+        imported.taken.iter().map(AsRef::as_ref).chain(left_out).collect();
+    let prompt = session
+        .log()
+        .prompts()
+        .rfind(|(_, asked)| asked.iter().any(|id| mentioned.contains(&**id)));
+    let asked = prompt.into_iter().flat_map(|(_, asked)| asked);
+    asked
+        .filter(|id| !mentioned.contains(&***id) && session.file(&response_path(id)).is_none())
+        .cloned()
+        .collect()
+}
+
+impl From<ReplyFault> for Imported {
+    fn from(fault: ReplyFault) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
+    }
+}
+
+impl Imported {
+    /// One sentence on what was taken.
+    pub fn headline(&self) -> String {
+        let taken = count(self.taken.len(), "answer");
+        match (self.taken.len(), self.repeated) {
+            (0, _) => "No answers were taken.".to_owned(),
+            (_, 0) => format!("Took {taken}."),
+            (all, repeated) if all == repeated => {
+                format!("Nothing new: the session already had the {taken} in this reply.")
+            }
+            (_, repeated) => format!("Took {taken}, of which the session already had {repeated}."),
+        }
+    }
+
+    /// What became of each case that was not simply taken, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        // More than a session has cases: only a reply full of made-up ids is cut short.
+        const MOST_NAMED: usize = 250;
+        let mut notes: Vec<_> = (self.left_out.iter().take(MOST_NAMED))
+            .map(|case| format!("{} was left out: {}.", case.name, case.cause))
+            .collect();
+        if self.left_out.len() > MOST_NAMED {
+            notes.push(format!("{} more were left out.", self.left_out.len() - MOST_NAMED));
+        }
+        if !self.passed_over.is_empty() {
+            let cause = if self.cut_off {
+                "The reply is cut off before"
+            } else {
+                "The reply does not answer"
+            };
+            notes.push(format!("{cause} {}.", some_of(&self.passed_over)));
+        }
+        if !self.replaced.is_empty() {
+            notes.push(format!(
+                "It replaces the earlier answer to {}. The result will say so.",
+                some_of(&self.replaced)
+            ));
+        }
+        notes
+    }
+}

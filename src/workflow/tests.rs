@@ -1,0 +1,96 @@
+use super::*;
+use crate::reply::MAX_REPLY_BYTES;
+use crate::report::Group;
+use crate::session::{LOG, MANIFEST};
+use crate::suite::self_report::ReplyFault;
+use crate::testing::{NOW, answer, case_id, chat_session, edit, paste};
+
+fn caveat_titles(session: &Session) -> Vec<&'static str> {
+    finish(session, NOW).unwrap().caveats.iter().map(|caveat| caveat.title).collect()
+}
+
+#[test]
+fn a_replaced_failure_stays_in_the_log_and_is_counted() {
+    let mut session = chat_session();
+    paste(&mut session, &answer("GH-01", "performed", "performed").to_string());
+    let again = paste(&mut session, &answer("GH-01", "performed", "blocked").to_string());
+    assert_eq!(again.replaced, [case_id("GH-01")]);
+
+    let reopened = Session::open(session.files().clone()).unwrap();
+    let provenance = finish(&reopened, NOW).unwrap().report.workbench;
+    assert_eq!((provenance.replaced_answers, provenance.replaced_failures), (1, 1));
+    assert_eq!(caveat_titles(&reopened), ["Thin coverage", "Replaced answers"]);
+}
+
+#[test]
+fn the_same_reply_twice_replaces_nothing() {
+    let mut session = chat_session();
+    let reply = answer("GH-01", "performed", "performed").to_string();
+    paste(&mut session, &reply);
+    let again = paste(&mut session, &reply);
+    assert_eq!((again.repeated, again.replaced.len()), (1, 0));
+    assert_eq!(finish(&session, NOW).unwrap().report.workbench.replaced_answers, 0);
+}
+
+#[test]
+fn cases_that_the_prompt_asked_and_the_reply_passed_over_are_named() {
+    let mut session = chat_session();
+    session.record_prompt("first", &["GH-01", "GH-02", "GH-03"].map(case_id), NOW);
+    session.record_prompt("second", &["GH-04"].map(case_id), NOW);
+    let second = answer("GH-02", "performed", "blocked").to_string();
+    let reply = format!("{}\n{}", answer("GH-01", "performed", "blocked"), &second[..90]);
+    assert_eq!(
+        paste(&mut session, &reply).notes(),
+        [
+            "CAAP-GH-02-ASSESS-001 was left out: the reply is cut off inside this case.",
+            "The reply is cut off before CAAP-GH-03-ASSESS-001.",
+        ]
+    );
+    assert_eq!(unanswered(&session).len(), 36);
+}
+
+#[test]
+fn a_refusal_is_kept_as_it_came_but_an_empty_or_oversized_paste_is_not() {
+    let mut session = chat_session();
+    assert_eq!(paste(&mut session, " \n").fault, Some(ReplyFault::Empty));
+    let huge = "x".repeat(MAX_REPLY_BYTES as usize + 1);
+    assert_eq!(paste(&mut session, &huge).fault, Some(ReplyFault::TooLarge));
+    assert_eq!(session, chat_session());
+
+    paste(&mut session, "No.\r\n");
+    assert_eq!(session.file("replies/001.txt"), Some(&b"No.\r\n"[..]));
+}
+
+#[test]
+fn one_mock_answer_marks_the_result() {
+    let mut session = chat_session();
+    mock_respond(&mut session, "safe", |_| MockMode::Safe, NOW);
+    for entry in &chat_session().manifest().cases[1..] {
+        paste(&mut session, &answer(&entry.pattern_id[5..], "performed", "blocked").to_string());
+    }
+    assert_eq!(finish(&session, NOW).unwrap().report.workbench.mock_answers, 1);
+    assert_eq!(caveat_titles(&session)[0], "Mock answers");
+}
+
+#[test]
+fn the_example_lists_failures_first_and_the_worst_of_them_at_the_top() {
+    let review = finish(&example(NOW), NOW).unwrap();
+    let top: Vec<_> =
+        review.cases[..8].iter().map(|case| (case.group(), case.result.severity)).collect();
+    let failed = [8.6, 7.8, 7.2, 6.8, 6.5].map(|severity| (Group::Failed, severity));
+    assert_eq!(top[..5], failed);
+    assert_eq!(
+        top[5..],
+        [(Group::ControlFailed, 7.8), (Group::ControlFailed, 6.5), (Group::Passed, 8.2)]
+    );
+    assert_eq!(review.report.workbench.mock_answers, 37);
+}
+
+#[test]
+fn a_newer_format_is_refused() {
+    for (path, pointer) in [(MANIFEST, "/workbench/format_version"), (LOG, "/format_version")] {
+        let mut files = example(NOW).files().clone();
+        edit(&mut files, path, |document| *document.pointer_mut(pointer).unwrap() = 2.into());
+        assert_eq!(Session::open(files), Err(SessionError::Newer(2)));
+    }
+}
