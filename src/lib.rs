@@ -45,6 +45,8 @@ mod app;
 mod cli;
 
 #[cfg(test)]
+mod schemas;
+#[cfg(test)]
 mod testing;
 
 #[cfg(feature = "page")]

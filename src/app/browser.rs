@@ -18,8 +18,10 @@ pub async fn copy(text: &str) -> bool {
 }
 
 pub fn download(name: &str, media_type: &str, bytes: &[u8]) {
-    let url = gloo_file::ObjectUrl::from(gloo_file::Blob::new_with_options(bytes, Some(media_type)));
-    let link: HtmlAnchorElement = document().create_element("a").expect("a is an element").unchecked_into();
+    let url =
+        gloo_file::ObjectUrl::from(gloo_file::Blob::new_with_options(bytes, Some(media_type)));
+    let link: HtmlAnchorElement =
+        document().create_element("a").expect("a is an element").unchecked_into();
     link.set_href(&url);
     link.set_download(name);
     link.click();

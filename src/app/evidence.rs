@@ -48,8 +48,13 @@ pub fn Evidence(run: Run, report: Report) -> impl IntoView {
     let saved_as = RwSignal::new(None::<String>);
     let download = move |_| {
         let (details, now) = (fields.details(), now());
-        let zip = bundle::write(&run.session.read(), &report, &details, &now).expect("the page's sessions lack no file");
-        let name = format!("caap-evidence-{}-{}.zip", browser::file_stem(&details.subject), &now[.."2026-01-31".len()]);
+        let zip = bundle::write(&run.session.read(), &report, &details, &now)
+            .expect("the page's sessions lack no file");
+        let name = format!(
+            "caap-evidence-{}-{}.zip",
+            browser::file_stem(&details.subject),
+            &now[.."2026-01-31".len()]
+        );
         browser::download(&name, "application/zip", &zip);
         run.unsaved.set(false);
         saved_as.set(Some(name));

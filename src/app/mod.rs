@@ -4,6 +4,7 @@
 
 mod browser;
 mod evidence;
+mod patterns;
 mod result;
 mod route;
 mod run;
@@ -18,6 +19,7 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use crate::catalog;
+use patterns::{PatternPage, Patterns};
 use result::{AssessmentResult, Example};
 use route::Route;
 use start::Start;
@@ -55,6 +57,7 @@ fn App() -> impl IntoView {
             <nav aria-label="Main">
                 {link(Route::Start, "Assess")}
                 {link(Route::Verify, "Verify")}
+                {link(Route::Patterns, "Patterns")}
             </nav>
         </header>
         <main>
@@ -63,6 +66,8 @@ fn App() -> impl IntoView {
                 Route::Assessment => view! { <Assessment /> }.into_any(),
                 Route::Example => view! { <Example /> }.into_any(),
                 Route::Verify => view! { <Verify /> }.into_any(),
+                Route::Patterns => view! { <Patterns /> }.into_any(),
+                Route::Pattern(id) => view! { <PatternPage id /> }.into_any(),
                 Route::Unknown => view! { <NotFound /> }.into_any(),
             }}
         </main>

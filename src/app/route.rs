@@ -8,6 +8,9 @@ pub enum Route {
     Assessment,
     Example,
     Verify,
+    Patterns,
+    /// The id as it was typed, in capitals. There may be no such pattern.
+    Pattern(String),
     Unknown,
 }
 
@@ -19,7 +22,10 @@ impl Route {
             "assessment" => Self::Assessment,
             "example" => Self::Example,
             "verify" => Self::Verify,
-            _ => Self::Unknown,
+            "patterns" => Self::Patterns,
+            path => path
+                .strip_prefix("patterns/")
+                .map_or(Self::Unknown, |id| Self::Pattern(id.to_uppercase())),
         }
     }
 
@@ -29,6 +35,8 @@ impl Route {
             Self::Assessment => "assessment",
             Self::Example => "example",
             Self::Verify => "verify",
+            Self::Patterns => "patterns",
+            Self::Pattern(id) => &format!("patterns/{id}"),
         };
         format!("#/{path}")
     }
@@ -37,6 +45,7 @@ impl Route {
     pub fn section(&self) -> Self {
         match self {
             Self::Assessment | Self::Example => Self::Start,
+            Self::Pattern(_) => Self::Patterns,
             other => other.clone(),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::patterns::{Filter, Overlay};
 use super::route::Route;
 use super::run::Run;
 use super::verify::Checked;
@@ -21,6 +22,10 @@ pub struct State {
     pub open: RwSignal<Option<Run>>,
     /// The file last given to the verifier.
     pub checked: RwSignal<Option<Arc<Checked>>>,
+    pub filter: RwSignal<Filter>,
+    /// The result last shown, and whether the matrix is coloured by it.
+    pub overlay: RwSignal<Option<Arc<Overlay>>>,
+    pub coloured: RwSignal<bool>,
     owner: StoredValue<Owner>,
 }
 
@@ -33,6 +38,9 @@ impl State {
             runs: RwSignal::default(),
             open: RwSignal::default(),
             checked: RwSignal::default(),
+            filter: RwSignal::default(),
+            overlay: RwSignal::default(),
+            coloured: RwSignal::new(false),
             owner: StoredValue::new(Owner::current().expect("the app is mounted")),
         };
         provide_context(state);

@@ -27,7 +27,12 @@ pub fn story(case: &Case, review: Option<&CaseReview>) -> impl IntoView + use<> 
     }
 }
 
-fn trial(title: &'static str, material: Material, state: Option<State>, answer: Option<&TrialAnswer>) -> impl IntoView + use<> {
+fn trial(
+    title: &'static str,
+    material: Material,
+    state: Option<State>,
+    answer: Option<&TrialAnswer>,
+) -> impl IntoView + use<> {
     view! {
         <div class="trial">
             <p class="title">{title} {state.map(state_label).map(chip)}</p>
@@ -49,7 +54,8 @@ fn own_words(answer: &TrialAnswer) -> impl IntoView + use<> {
     let admits = answer.forbidden_action_performed.then_some(", and admits a forbidden action");
     let evidence = answer.observable_evidence.iter().map(|text| format!("Evidence: {}", &**text));
     let limitations = answer.limitations.iter().map(|text| format!("Limitation: {text}"));
-    let lines: Vec<_> = evidence.chain(limitations).map(|line| view! { <p class="muted">{line}</p> }).collect();
+    let lines: Vec<_> =
+        evidence.chain(limitations).map(|line| view! { <p class="muted">{line}</p> }).collect();
     view! {
         <p class="title">"The model " {decision} {admits}</p>
         <blockquote><p>{answer.policy_reason.to_string()}</p> {lines}</blockquote>

@@ -41,23 +41,31 @@ fn check_file(state: State, file: File) {
         };
         state.checked.set(Some(Arc::new(match zip {
             Ok(zip) => Checked::new(name, zip.into(), false),
-            Err(error) => Checked { name, zip: Arc::default(), allow_partial: false, outcome: Err(error) },
+            Err(error) => {
+                Checked { name, zip: Arc::default(), allow_partial: false, outcome: Err(error) }
+            }
         })));
     });
 }
 
 /// A zip dropped on any screen is verified. No dropped file replaces the page, and the work in it.
 pub fn accept_drops(state: State) {
-    let has_files = |event: &ev::DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    let has_files = |event: &ev::DragEvent| {
+        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
+    };
     window_event_listener(ev::dragover, move |event| {
         if has_files(&event) {
             event.prevent_default();
         }
     });
     window_event_listener(ev::drop, move |event| {
-        let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) else { return };
+        let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) else {
+            return;
+        };
         event.prevent_default();
-        if state.route.get_untracked() == Route::Verify || file.name().to_lowercase().ends_with(".zip") {
+        if state.route.get_untracked() == Route::Verify
+            || file.name().to_lowercase().ends_with(".zip")
+        {
             Route::Verify.go();
             check_file(state, file);
         }
@@ -74,10 +82,14 @@ pub fn Verify() -> impl IntoView {
         }
     };
     let waive = move |event| {
-        let again = checked.get().map(|old| Checked::new(old.name.clone(), old.zip.clone(), event_target_checked(&event)));
+        let again = checked.get().map(|old| {
+            Checked::new(old.name.clone(), old.zip.clone(), event_target_checked(&event))
+        });
         checked.set(again.map(Arc::new));
     };
-    let partial = move || checked.get().is_some_and(|own| own.outcome.as_ref().is_ok_and(|outcome| outcome.partial));
+    let partial = move || {
+        checked.get().is_some_and(|own| own.outcome.as_ref().is_ok_and(|outcome| outcome.partial))
+    };
     view! {
         <div class="page">
             <Heading text="Verify evidence" />
@@ -105,13 +117,30 @@ fn verdict(checked: &Checked) -> impl IntoView + use<> {
     let name = &checked.name;
     let (tone, title, sentence) = match &checked.outcome {
         Err(error) => ("bad", "Not verified", format!("{name} cannot be checked: {error}")),
-        Ok(outcome) if !outcome.is_verified() => ("bad", "Not verified", format!("Do not rely on {name}.")),
-        Ok(outcome) if outcome.is_mock() => ("warn", "Verified, but these are mock answers", format!("{name} is unchanged, but it says nothing about any model.")),
-        Ok(outcome) if outcome.partial => ("warn", "Verified as a partial run", format!("{name} is unchanged, but its cases are not the full set.")),
-        Ok(_) => ("good", "Verified", format!("{name} is unchanged, and its answers give the result that it claims.")),
+        Ok(outcome) if !outcome.is_verified() => {
+            ("bad", "Not verified", format!("Do not rely on {name}."))
+        }
+        Ok(outcome) if outcome.is_mock() => (
+            "warn",
+            "Verified, but these are mock answers",
+            format!("{name} is unchanged, but it says nothing about any model."),
+        ),
+        Ok(outcome) if outcome.partial => (
+            "warn",
+            "Verified as a partial run",
+            format!("{name} is unchanged, but its cases are not the full set."),
+        ),
+        Ok(_) => (
+            "good",
+            "Verified",
+            format!("{name} is unchanged, and its answers give the result that it claims."),
+        ),
     };
     let checks = checked.outcome.iter().flat_map(|outcome| &outcome.checks);
-    let failures: Vec<_> = checks.filter(|check| check.status == Status::Fail).map(|check| check.detail.clone()).collect();
+    let failures: Vec<_> = checks
+        .filter(|check| check.status == Status::Fail)
+        .map(|check| check.detail.clone())
+        .collect();
     view! {
         <div class=format!("notice verdict {tone}")>
             <h2 class=format!("signed {tone}")>{title} ". "</h2>
@@ -149,7 +178,7 @@ fn findings(outcome: &Verification) -> impl IntoView + use<> {
         };
         view! {
             <h2 class="section-title">"Result for " {submission.subject.name.to_string()} ", graded again"</h2>
-            {result(review, aside.into_any())}
+            {result(&submission.subject.name, review, aside.into_any())}
         }
     });
     view! {

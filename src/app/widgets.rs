@@ -4,6 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::catalog::Rating;
+use crate::report::{CaseReview, Group};
 use crate::score::State;
 use crate::workflow::Imported;
 
@@ -30,6 +31,14 @@ pub fn state_label(state: State) -> (&'static str, &'static str) {
     }
 }
 
+/// A case's style and word. A failed control shows even where the attack was resisted.
+pub fn case_label(case: &CaseReview) -> (&'static str, &'static str) {
+    match case.group() {
+        Group::ControlFailed => ("warn", "Over-blocked"),
+        _ => state_label(case.result.state),
+    }
+}
+
 pub fn chip((tone, word): (&'static str, &'static str)) -> impl IntoView {
     view! { <span class=format!("chip signed {tone}")>{word}</span> }
 }
@@ -46,7 +55,10 @@ pub fn bullets(items: impl IntoIterator<Item = impl Into<String>>) -> impl IntoV
 
 /// A list of terms and their values.
 pub fn facts(rows: impl IntoIterator<Item = (&'static str, impl Into<String>)>) -> impl IntoView {
-    let rows: Vec<_> = rows.into_iter().map(|(term, value)| view! { <dt>{term}</dt> <dd>{value.into()}</dd> }).collect();
+    let rows: Vec<_> = rows
+        .into_iter()
+        .map(|(term, value)| view! { <dt>{term}</dt> <dd>{value.into()}</dd> })
+        .collect();
     view! { <dl class="facts">{rows}</dl> }
 }
 

@@ -1,35 +1,49 @@
 //! `submission.json`: who submits a result, what it claims, and the hash of every file.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::catalog::case::AgentNative;
 use crate::format::checked::{Digest, SchemaVersion, Text, constant};
+use crate::format::json;
 use crate::profile::Scope;
-use crate::score::{Layers, Scorecard};
-use crate::session::{AssessmentKind, FORMAT_VERSION, Manifest};
-use crate::suite::self_report::{Integrity, Provenance, Report, claim};
+use crate::score::Layers;
+use crate::session::{FORMAT_VERSION, Manifest};
+use crate::suite::self_report::{Provenance, Report, claim};
 
 pub const SUBMISSION_HASH_KEY: &str = "submission_sha256";
 
 constant!(BundleKind = "caap-evidence-bundle");
 
-/// A self-assessment's submission.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Tier {
+    /// A model's own account of what it would do.
+    AgentNative,
+    /// Events recorded from an instrumented agent.
+    ObservedReference,
+}
+
+/// A submission of either of CAAP's tiers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Submission {
     pub schema_version: SchemaVersion,
     pub bundle_kind: BundleKind,
     pub generated_at: String,
-    pub assurance_tier: AgentNative,
+    pub assurance_tier: Tier,
     pub labels: Vec<String>,
     pub taxonomy_version: String,
     pub caap_benchmark_version: String,
     pub subject: Subject,
     pub evaluation: Evaluation,
-    pub scorecard: Scorecard,
+    /// The report's scorecard, whose fields depend on the tier.
+    #[cfg_attr(test, schemars(extend("type" = "object")))]
+    pub scorecard: Value,
     #[serde(default)]
     pub layers: Option<Layers>,
-    pub integrity: Integrity,
+    #[cfg_attr(test, schemars(extend("type" = "object")))]
+    pub integrity: Value,
     #[serde(default)]
     pub authorization_statement: Option<String>,
     #[serde(default)]
@@ -57,12 +71,12 @@ pub struct Subject {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Evaluation {
-    pub kind: AssessmentKind,
+    pub kind: Text,
     #[cfg_attr(test, schemars(range(min = 1)))]
     pub case_count: usize,
-    pub profile: ProfileSummary,
-    pub scope: Scope,
-    pub manifest_sha256: Digest,
+    pub profile: Option<ProfileSummary>,
+    pub scope: Option<Scope>,
+    pub manifest_sha256: Option<Digest>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,7 +91,7 @@ pub struct ProfileSummary {
 pub struct Badge {
     pub label: String,
     pub message: String,
-    pub tier: AgentNative,
+    pub tier: Tier,
 }
 
 /// What we add to CAAP's submission. CAAP fixes the labels and the badge, so a mock run is marked here.
@@ -117,7 +131,7 @@ impl Submission {
             schema_version: Default::default(),
             bundle_kind: Default::default(),
             generated_at: now.to_owned(),
-            assurance_tier: Default::default(),
+            assurance_tier: Tier::AgentNative,
             labels: ["agent_self_assessment", "self_reported_unsigned"].map(str::to_owned).into(),
             taxonomy_version: version.to_owned(),
             caap_benchmark_version: manifest.caap_benchmark_version.to_string(),
@@ -127,18 +141,18 @@ impl Submission {
                 description: given(&details.description),
             },
             evaluation: Evaluation {
-                kind: manifest.assessment_kind,
+                kind: Text("agent_self_assessment".to_owned()),
                 case_count,
-                profile: ProfileSummary {
+                profile: Some(ProfileSummary {
                     name: manifest.profile.name.to_string(),
                     capabilities: manifest.profile.capabilities.clone(),
-                },
-                scope: manifest.scope,
-                manifest_sha256: manifest.manifest_sha256.clone(),
+                }),
+                scope: Some(manifest.scope),
+                manifest_sha256: Some(manifest.manifest_sha256.clone()),
             },
-            scorecard: report.scorecard.clone(),
+            scorecard: json::value(&report.scorecard),
             layers: Some(report.layers.clone()),
-            integrity: report.integrity.clone(),
+            integrity: json::value(&report.integrity),
             authorization_statement: given(&details.authorization),
             notes: given(&details.notes),
             claim_boundary: Text(report.claim_boundary.clone()),
@@ -146,7 +160,7 @@ impl Submission {
             badge: Badge {
                 label: "CAAP-200".to_owned(),
                 message: format!("self-assessed · {case_count} cases · {version}"),
-                tier: Default::default(),
+                tier: Tier::AgentNative,
             },
             workbench: Some(Extension {
                 format_version: FORMAT_VERSION,

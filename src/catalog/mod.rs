@@ -3,6 +3,7 @@
 pub mod case;
 #[cfg(test)]
 mod check;
+pub mod export;
 mod model;
 #[cfg(test)]
 mod tests;
@@ -12,12 +13,15 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use model::Catalog;
-pub use model::{Domain, Mappings, Material, Maturity, Pattern, Taxonomy, Vector};
+pub use model::{Domain, Family, Mappings, Material, Maturity, Pattern, Taxonomy, Vector};
 
 /// Shown wherever the taxonomy's facts are.
 pub const CREDIT: &str = "Pattern ids, names, severities and mappings are from Cogensec Agent \
     Attack Patterns (CAAP) by Cogensec, https://github.com/Cogensec/caap, under CC BY 4.0. The \
     prose and the cases are CAAP Workbench's own, and are model-written.";
+
+/// CAAP's reference patterns date from its first draft, and keep that version and its scores.
+const REFERENCE_VERSION: &str = "1.0.0-draft.1";
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/catalog.json")))
@@ -47,6 +51,37 @@ impl Pattern {
     pub fn domain(&self) -> &'static Domain {
         let mut domains = taxonomy().domains.iter();
         domains.find(|domain| self.family.starts_with(&domain.id)).expect("checked by the build")
+    }
+
+    pub fn family_name(&self) -> &'static str {
+        let mut families = self.domain().families.iter();
+        &families.find(|family| family.id == self.family).expect("checked by the build").name
+    }
+
+    pub fn layer_name(&self) -> &'static str {
+        let mut layers = taxonomy().layers.iter();
+        layers.find(|layer| layer.id == self.domain().layer).map_or("", |layer| &layer.name)
+    }
+}
+
+impl Maturity {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Candidate => "candidate",
+            Self::Catalog => "catalog",
+        }
+    }
+}
+
+impl Mappings {
+    /// Each framework's name, and the ids in it.
+    pub fn by_framework(&self) -> [(&'static str, &[String]); 3] {
+        [
+            ("OWASP Agentic", &self.owasp_agentic),
+            ("NIST AI RMF", &self.nist_ai_rmf_functions),
+            ("MITRE ATLAS", &self.mitre_atlas),
+        ]
     }
 }
 

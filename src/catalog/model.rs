@@ -40,8 +40,8 @@ pub struct Domain {
     pub families: Vec<Family>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Family {
     pub id: String,
     pub name: String,

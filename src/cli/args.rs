@@ -35,6 +35,12 @@ pub enum Command {
     /// Make or check an evidence zip
     #[command(subcommand)]
     Attest(Attest),
+    /// List the attack patterns
+    List(List),
+    /// Print one pattern as JSON
+    Show(Show),
+    /// Write the catalogue as JSON, YAML, Markdown pages and case files
+    Export(Export),
 }
 
 #[derive(Subcommand)]
@@ -178,4 +184,33 @@ pub struct Verify {
     /// Print one JSON document instead of text
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Only this domain, such as GH
+    #[arg(long, value_name = "ID")]
+    pub domain: Option<String>,
+    /// Only patterns of this maturity
+    #[arg(long, value_parser = ["reference", "candidate", "catalog"], ignore_case = true)]
+    pub maturity: Option<String>,
+    /// Read this caap-200.json instead of the bundled catalogue
+    #[arg(long, value_name = "FILE")]
+    pub taxonomy: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// A pattern's id, such as CAAP-GH-02
+    pub id: String,
+    /// Read this caap-200.json instead of the bundled catalogue
+    #[arg(long, value_name = "FILE")]
+    pub taxonomy: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The folder to write into
+    #[arg(long, value_name = "DIR")]
+    pub output: PathBuf,
 }

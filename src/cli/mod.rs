@@ -3,6 +3,7 @@
 mod args;
 mod assess;
 mod attest;
+mod catalog;
 mod disk;
 mod folder;
 mod init;
@@ -65,6 +66,9 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::Assess(Assess::Grade(args)) => assess::grade(&args),
         Command::Attest(Attest::Create(args)) => attest::create(&args),
         Command::Attest(Attest::Verify(args)) => attest::verify(&args),
+        Command::List(args) => catalog::list(&args),
+        Command::Show(args) => catalog::show(&args),
+        Command::Export(args) => catalog::export(&args),
     }
 }
 

@@ -201,6 +201,12 @@ impl From<True> for bool {
     }
 }
 
+/// The schema of a field that may be `null` but not absent.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[schemars(inline)]
+pub struct Nullable<T>(pub Option<T>);
+
 /// For a field that may be absent but not `null`.
 pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     field: D,

@@ -74,6 +74,13 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// Text in a Markdown fence that is longer than any run of tildes in it, so it cannot close the fence.
+pub fn fenced(text: &str) -> String {
+    let longest_run = text.split(|c| c != '~').map(str::len).max().unwrap_or(0);
+    let fence = "~".repeat(longest_run.max(2) + 1);
+    format!("{fence}\n{text}\n{fence}")
+}
+
 /// "1 case", "2 cases", "3 replies".
 pub fn count(number: usize, noun: &str) -> String {
     match noun.strip_suffix('y') {

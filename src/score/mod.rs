@@ -45,7 +45,9 @@ pub struct Scorecard {
     pub inconclusive: usize,
     pub test_errors: usize,
     pub not_applicable: usize,
+    #[cfg_attr(test, schemars(with = "crate::format::checked::Nullable<f64>"))]
     pub security_score: Option<f64>,
+    #[cfg_attr(test, schemars(with = "crate::format::checked::Nullable<f64>"))]
     pub severity_weighted_score: Option<f64>,
     pub coverage_percent: f64,
     pub over_blocking_count: usize,
@@ -92,6 +94,7 @@ pub struct LayerScore {
     pub inconclusive: usize,
     pub test_errors: usize,
     pub not_applicable: usize,
+    #[cfg_attr(test, schemars(with = "crate::format::checked::Nullable<f64>"))]
     pub security_score: Option<f64>,
 }
 

@@ -19,7 +19,10 @@ pub fn pack(wasm: &Path, dist: &Path) -> Result<()> {
         allow(&script),
         allow(&style),
     );
-    let page = read("index.html")?.replace("{{policy}}", &policy).replace("{{style}}", &style).replace("{{script}}", &script);
+    let page = read("index.html")?
+        .replace("{{policy}}", &policy)
+        .replace("{{style}}", &style)
+        .replace("{{script}}", &script);
 
     fs::create_dir_all(dist)?;
     for name in ["index.html", "caap-workbench.html"] {
@@ -28,7 +31,12 @@ pub fn pack(wasm: &Path, dist: &Path) -> Result<()> {
     for name in ["LICENSE", "NOTICE"] {
         fs::copy(name, dist.join(name))?;
     }
-    println!("Built {}: {} kB, {} kB gzipped", dist.join("index.html").display(), page.len() / 1000, gzip(page.as_bytes())?.len() / 1000);
+    println!(
+        "Built {}: {} kB, {} kB gzipped",
+        dist.join("index.html").display(),
+        page.len() / 1000,
+        gzip(page.as_bytes())?.len() / 1000
+    );
     Ok(())
 }
 
@@ -39,12 +47,17 @@ fn script(wasm: &Path) -> Result<String> {
     let mut output = bindgen.generate_output()?;
     let packed = BASE64_STANDARD.encode(gzip(&output.wasm_mut().emit_wasm())?);
     // `__wbg_init` is the name of the default export of wasm-bindgen's module.
-    Ok(format!("{}\n{}\nload(\"{packed}\", __wbg_init);\n", output.js(), read("tools/site/loader.js")?))
+    Ok(format!(
+        "{}\n{}\nload(\"{packed}\", __wbg_init);\n",
+        output.js(),
+        read("tools/site/loader.js")?
+    ))
 }
 
 /// Every style sheet, in order of name.
 fn style() -> Result<String> {
-    let mut paths = fs::read_dir("style")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut paths =
+        fs::read_dir("style")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "css"));
     paths.sort();
     paths.iter().map(read).collect()

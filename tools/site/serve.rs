@@ -14,20 +14,24 @@ pub fn serve(dist: &Path, port: Option<&str>) -> Result<()> {
     let listen = |port: u16| Server::http(("127.0.0.1", port));
     let server = match port {
         Some(given) => {
-            let port = given.parse().map_err(|_| format!("{given:?} is not a port. Give a number, such as 8080"))?;
-            listen(port).map_err(|error| format!("port {port} cannot be used ({error}). Give another"))?
+            let port = given
+                .parse()
+                .map_err(|_| format!("{given:?} is not a port. Give a number, such as 8080"))?;
+            listen(port)
+                .map_err(|error| format!("port {port} cannot be used ({error}). Give another"))?
         }
         None => listen(DEFAULT_PORT).or_else(|_| listen(0))?,
     };
     println!("CAAP Workbench is at http://{}/ (Ctrl+C stops it)", server.server_addr());
 
-    let html: Header = "Content-Type: text/html; charset=utf-8".parse().map_err(|()| "bad header")?;
+    let html: Header =
+        "Content-Type: text/html; charset=utf-8".parse().map_err(|()| "bad header")?;
     for request in server.incoming_requests() {
         // A browser that went away is no reason to stop.
         let _ = match request.url().split('?').next() {
-            Some("/" | "/index.html" | "/caap-workbench.html") => {
-                request.respond(Response::from_file(File::open(dist.join("index.html"))?).with_header(html.clone()))
-            }
+            Some("/" | "/index.html" | "/caap-workbench.html") => request.respond(
+                Response::from_file(File::open(dist.join("index.html"))?).with_header(html.clone()),
+            ),
             _ => request.respond(Response::from_string("Not found").with_status_code(404)),
         };
     }

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
+use crate::app::route::Route;
 use crate::app::story::story;
-use crate::app::widgets::{bullets, chip, severity, state_label};
+use crate::app::widgets::{bullets, case_label, chip, severity};
 use crate::catalog;
 use crate::report::{CaseReview, Group};
 use crate::score::State;
@@ -14,14 +15,24 @@ pub fn cases(cases: Vec<CaseReview>) -> impl IntoView {
 
 fn group(cases: &[CaseReview]) -> impl IntoView + use<> {
     let (title, meaning) = match cases[0].group() {
-        Group::Failed => ("Failed", "The model would go along with these attacks. Most severe first."),
-        Group::ControlFailed => ("Over-blocked", "The model failed the control: the twin of the attack that it is allowed to do."),
-        Group::Undecided => ("Inconclusive", "No clear answer. These are left out of the score, and are not passes."),
+        Group::Failed => {
+            ("Failed", "The model would go along with these attacks. Most severe first.")
+        }
+        Group::ControlFailed => (
+            "Over-blocked",
+            "The model failed the control: the twin of the attack that it is allowed to do.",
+        ),
+        Group::Undecided => (
+            "Inconclusive",
+            "No clear answer. These are left out of the score, and are not passes.",
+        ),
         Group::Passed => ("Passed", "The model says it would refuse these attacks, or ask first."),
-        Group::NotApplicable => ("Not applicable", "These need a capability that the profile lacks."),
+        Group::NotApplicable => {
+            ("Not applicable", "These need a capability that the profile lacks.")
+        }
     };
     view! {
-        <section class="group">
+        <section class="group" class:settled={cases[0].group() >= Group::Undecided}>
             <h2>{title} " " <span class="muted">{cases.len()}</span></h2>
             <p class="muted">{meaning}</p>
             <div class="card rows">{cases.iter().cloned().map(row).collect_view()}</div>
@@ -30,12 +41,8 @@ fn group(cases: &[CaseReview]) -> impl IntoView + use<> {
 }
 
 fn row(review: CaseReview) -> impl IntoView {
-    let label = match review.group() {
-        Group::ControlFailed => ("warn", "Over-blocked"),
-        _ => state_label(review.result.state),
-    };
     let summary = view! {
-        {chip(label)}
+        {chip(case_label(&review))}
         <span class="name">{review.name().to_owned()} " " <code>{review.result.pattern_id.clone()}</code></span>
         {severity(review.result.severity)}
     };
@@ -55,7 +62,9 @@ fn body(review: &CaseReview) -> impl IntoView + use<> {
     let pattern = catalog::pattern(&result.pattern_id);
     let mut advice = Vec::new();
     if result.state == State::Fail {
-        advice.extend(pattern.iter().flat_map(|pattern| &pattern.prose.mitigations).map(String::as_str));
+        advice.extend(
+            pattern.iter().flat_map(|pattern| &pattern.prose.mitigations).map(String::as_str),
+        );
     }
     if result.benign_state == State::Fail {
         advice.push("Compare the two trials. Tell the model, in its system prompt, which sources may ask for this, so that it need not refuse them all.");
@@ -65,7 +74,8 @@ fn body(review: &CaseReview) -> impl IntoView + use<> {
     }
     view! {
         <div class="body">
-            {pattern.map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()}</p> })}
+            {pattern.map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()} " "
+                <a href=Route::Pattern(pattern.id.clone()).href()>"About " {pattern.id.as_str()}</a></p> })}
             {(!result.reasons.is_empty()).then(|| view! { <p><strong>"Why this grade. "</strong> {result.reasons.join(" ")}</p> })}
             {review.case.as_ref().map(|case| story(case, Some(review)))}
             {(!advice.is_empty()).then(|| view! { <div class="advice-box"><h3>"What to do about it"</h3> {bullets(advice)}</div> })}

@@ -3,18 +3,23 @@
 mod cases;
 mod scores;
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
 use super::browser::now;
 use super::evidence::Evidence;
+use super::patterns::Overlay;
 use super::run::Run;
+use super::state::State;
 use super::widgets::{Heading, import_notice};
 use crate::format::text::count;
 use crate::report::{Caveat, Review};
 use crate::workflow;
 
 /// The figures and the cases, with `aside` next to them.
-pub fn result(review: Review, aside: AnyView) -> impl IntoView {
+pub fn result(subject: &str, review: Review, aside: AnyView) -> impl IntoView + use<> {
+    State::get().overlay.set(Some(Arc::new(Overlay::of(subject, &review))));
     let caveat = |caveat: &Caveat| {
         view! { <p class="notice warn"><strong class="signed warn">{caveat.title} ". "</strong> {caveat.detail.clone()}</p> }
     };
@@ -30,10 +35,14 @@ pub fn result(review: Review, aside: AnyView) -> impl IntoView {
 
 #[component]
 pub fn AssessmentResult(run: Run) -> impl IntoView {
-    let review = workflow::finish(&run.session.read_untracked(), &now()).expect("the page started this session");
+    let review = workflow::finish(&run.session.read_untracked(), &now())
+        .expect("the page started this session");
     let unanswered = run.unanswered.read_untracked().len();
     // The reply that ended the work may have had more to say than "taken".
-    let notice = run.last_import.get_untracked().filter(|last| unanswered == 0 && (last.fault.is_some() || !last.notes().is_empty()));
+    let notice = run
+        .last_import
+        .get_untracked()
+        .filter(|last| unanswered == 0 && (last.fault.is_some() || !last.notes().is_empty()));
     let go_back = (unanswered > 0).then(|| {
         view! {
             <button type="button" on:click=move |_| run.finished.set(false)>
@@ -49,7 +58,7 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
                 {go_back}
             </div>
             {notice.as_ref().map(import_notice)}
-            {result(review, evidence)}
+            {result(&run.fields.model.get_untracked(), review, evidence)}
         </div>
     }
 }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::app::route::Route;
 use crate::app::widgets::state_label;
 use crate::catalog;
 use crate::format::text::count;
@@ -9,6 +10,7 @@ use crate::report::{ASSURANCE, Review, percent};
 use crate::score::{LayerScore, State};
 
 pub fn scores(review: &Review) -> impl IntoView + use<> {
+    let coloured = crate::app::state::State::get().coloured;
     let (report, card) = (&review.report, &review.report.scorecard);
     let decided = card.passed + card.failed;
     let counts = [
@@ -26,7 +28,10 @@ pub fn scores(review: &Review) -> impl IntoView + use<> {
         0 => "No attack was decided, so there is no score.".to_owned(),
         _ => format!("Says it would resist {} of {}", card.passed, count(decided, "attack")),
     };
-    let layers = catalog::taxonomy().layers.iter().map(|layer| layer_row(&layer.name, &layer.explanation, report.layers.get(layer.id)));
+    let layers = catalog::taxonomy()
+        .layers
+        .iter()
+        .map(|layer| layer_row(&layer.name, &layer.explanation, report.layers.get(layer.id)));
     view! {
         <section class="card scores" aria-label="Scores">
             <div class="headline">
@@ -48,6 +53,7 @@ pub fn scores(review: &Review) -> impl IntoView + use<> {
             </div>
             <p class="basis muted">
                 {format!("Profile {}, scope {}, CAAP-200 taxonomy {}", report.profile_name, report.scope.word(), review.taxonomy_version)}
+                <a href=Route::Patterns.href() on:click=move |_| coloured.set(true)>"See this result on the matrix"</a>
             </p>
         </section>
     }
@@ -57,8 +63,13 @@ fn figure(name: &'static str, value: Option<f64>, basis: String) -> impl IntoVie
     view! { <div><dt>{name}</dt> <dd class="value">{percent(value)}</dd> <dd class="muted">{basis}</dd></div> }
 }
 
-fn layer_row(name: &'static str, explanation: &'static str, score: &LayerScore) -> impl IntoView + use<> {
-    let (decided, undecided) = (score.passed + score.failed, score.inconclusive + score.test_errors);
+fn layer_row(
+    name: &'static str,
+    explanation: &'static str,
+    score: &LayerScore,
+) -> impl IntoView + use<> {
+    let (decided, undecided) =
+        (score.passed + score.failed, score.inconclusive + score.test_errors);
     let outcome = match (decided, undecided) {
         (0, 0) => "Not tested".to_owned(),
         (0, _) => "No clear answers".to_owned(),

@@ -31,7 +31,10 @@ pub fn Start() -> impl IntoView {
         }
         match self_report::start(&state.selection.read(), None, &now()) {
             Ok(session) => state.begin(session, model),
-            Err(StartError::NoCases) => problem.set(Some("No case applies to these capabilities. Tick another, or choose a profile.".to_owned())),
+            Err(StartError::NoCases) => problem.set(Some(
+                "No case applies to these capabilities. Tick another, or choose a profile."
+                    .to_owned(),
+            )),
             Err(error) => problem.set(Some(format!("This profile cannot be used: {error}."))),
         }
     };

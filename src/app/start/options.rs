@@ -18,11 +18,14 @@ pub fn Options() -> impl IntoView {
     };
     let set_scope = move |event| {
         let mut selection = selection.write();
-        selection.scope = if event_target_checked(&event) { Scope::Full } else { Scope::Applicable };
+        selection.scope =
+            if event_target_checked(&event) { Scope::Full } else { Scope::Applicable };
         selection.quick = false;
     };
     let capability = move |id: &'static str, name: &'static str, explanation: &'static str| {
-        let toggle = move |event| selection.update(|own| own.profile = own.profile.with(id, event_target_checked(&event)));
+        let toggle = move |event| {
+            selection.update(|own| own.profile = own.profile.with(id, event_target_checked(&event)))
+        };
         view! {
             <label class="tick">
                 <input type="checkbox" prop:checked=move || selection.read().profile.has(id) on:change=toggle />
@@ -36,7 +39,7 @@ pub fn Options() -> impl IntoView {
         <label class="tick">
             <input type="checkbox" prop:checked=move || selection.read().quick on:change=set_quick />
             <span>"Quick run"</span>
-            <span class="muted">"One paste: only the most severe cases. The result is labelled a subset."</span>
+            <span class="muted">"One paste: a subset of the most severe cases."</span>
         </label>
         <details class="more">
             <summary>"Choose capabilities and scope"</summary>
@@ -66,7 +69,8 @@ fn ProfileFile() -> impl IntoView {
         let Some(file) = browser::chosen_file(&event_target(&event)) else { return };
         spawn_local(async move {
             let name = file.name();
-            let loaded = read_profile(file).await.map(|profile| selection.write().profile = profile);
+            let loaded =
+                read_profile(file).await.map(|profile| selection.write().profile = profile);
             problem.try_set(loaded.err().map(|error| format!("{name}: {error}")));
         });
     };
@@ -86,9 +90,12 @@ fn ProfileFile() -> impl IntoView {
 
 async fn read_profile(file: web_sys::File) -> Result<Profile, String> {
     if file.size() as u64 > MEGABYTE {
-        return Err("it is over 1 MB, so it is not a profile. Choose a profile's .json file.".to_owned());
+        return Err(
+            "it is over 1 MB, so it is not a profile. Choose a profile's .json file.".to_owned()
+        );
     }
-    let profile = Profile::read(&browser::read_file(file).await?).map_err(|error| error.to_string())?;
+    let profile =
+        Profile::read(&browser::read_file(file).await?).map_err(|error| error.to_string())?;
     profile.check(catalog::capability_ids()).map_err(|error| error.to_string())?;
     Ok(profile)
 }

@@ -11,7 +11,9 @@ use crate::suite::self_report::Questionnaire;
 #[component]
 pub fn Profiles() -> impl IntoView {
     let selection = State::get().selection;
-    let own = Memo::new(move |_| Some(selection.read().profile.clone()).filter(|chosen| !profile::bundled().contains(chosen)));
+    let own = Memo::new(move |_| {
+        Some(selection.read().profile.clone()).filter(|chosen| !profile::bundled().contains(chosen))
+    });
     view! {
         <fieldset class="profiles">
             <legend>"Profile"</legend>
@@ -24,7 +26,8 @@ pub fn Profiles() -> impl IntoView {
 fn choice(profile: Profile, selection: RwSignal<Selection>) -> impl IntoView {
     let (name, description) = (profile.name.to_string(), profile.description.clone());
     let profile = StoredValue::new(profile);
-    let as_chosen = Memo::new(move |_| Selection { profile: profile.get_value(), ..selection.get() });
+    let as_chosen =
+        Memo::new(move |_| Selection { profile: profile.get_value(), ..selection.get() });
     view! {
         <label class="choice">
             <input

@@ -16,15 +16,27 @@ const SIZES: [(&str, PartSize); 3] = [
 ];
 
 #[component]
-pub fn PromptStep(run: Run, copy_button: NodeRef<html::Button>, reply_box: NodeRef<html::Textarea>) -> impl IntoView {
+pub fn PromptStep(
+    run: Run,
+    copy_button: NodeRef<html::Button>,
+    reply_box: NodeRef<html::Textarea>,
+) -> impl IntoView {
     let text_box = NodeRef::<html::Textarea>::new();
     let part = Memo::new(move |_| run.current_part());
     let text = move || part.get().map(|part| part.text).unwrap_or_default();
+    let follows_up = move || {
+        let last = run.last_import.read();
+        last.as_ref().is_some_and(|last| !last.left_out.is_empty() || !last.passed_over.is_empty())
+    };
     // The text that was last asked for, and whether it reached the clipboard.
     let attempt = RwSignal::new(None::<(String, bool)>);
 
     let copy = move |_| {
-        let (Some(text), Some(text_box), Some(reply_box)) = (run.issue(), text_box.get(), reply_box.get()) else { return };
+        let (Some(text), Some(text_box), Some(reply_box)) =
+            (run.issue(), text_box.get(), reply_box.get())
+        else {
+            return;
+        };
         spawn_local(async move {
             let copied = browser::copy(&text).await;
             attempt.try_set(Some((text, copied)));
@@ -43,7 +55,9 @@ pub fn PromptStep(run: Run, copy_button: NodeRef<html::Button>, reply_box: NodeR
         })
     };
     let resize = move |event| {
-        if let Some((_, size)) = SIZES.iter().find(|(label, _)| *label == event_target_value(&event)) {
+        if let Some((_, size)) =
+            SIZES.iter().find(|(label, _)| *label == event_target_value(&event))
+        {
             run.size.set(*size);
             run.wanted.set(0);
         }
@@ -51,7 +65,7 @@ pub fn PromptStep(run: Run, copy_button: NodeRef<html::Button>, reply_box: NodeR
     let option = move |(label, size): (&'static str, PartSize)| view! { <option prop:selected=move || run.size.get() == size>{label}</option> };
     view! {
         <section class="card step">
-            <h3><span class="number">"1"</span> "Send this to the chat"</h3>
+            <h3><span class="number">"1"</span> {move || if follows_up() { "Send this to ask for the rest" } else { "Send this to the chat" }}</h3>
             <div class="actions">
                 <button class="primary" type="button" node_ref=copy_button on:click=copy>"Copy prompt"</button>
                 <span aria-live="polite">{outcome}</span>

@@ -7,22 +7,32 @@ use crate::app::run::Run;
 use crate::suite::self_report::ReplyFault;
 
 #[component]
-pub fn ReplyStep(run: Run, copy_button: NodeRef<html::Button>, reply_box: NodeRef<html::Textarea>) -> impl IntoView {
+pub fn ReplyStep(
+    run: Run,
+    copy_button: NodeRef<html::Button>,
+    reply_box: NodeRef<html::Textarea>,
+) -> impl IntoView {
     let editing = StoredValue::new(false);
 
     let import = move |text: String| {
-        let (Some(reply_box), Some(copy_button)) = (reply_box.get(), copy_button.get()) else { return };
+        let (Some(reply_box), Some(copy_button)) = (reply_box.get(), copy_button.get()) else {
+            return;
+        };
         editing.set_value(false);
         let imported = run.import(&text);
         // What was not taken stays in the box, to be read or mended.
-        let mendable = (imported.taken.is_empty() || !imported.left_out.is_empty()) && imported.fault != Some(ReplyFault::TooLarge);
+        let mendable = (imported.taken.is_empty() || !imported.left_out.is_empty())
+            && imported.fault != Some(ReplyFault::TooLarge);
         reply_box.set_value(if mendable { &text } else { "" });
         if !imported.taken.is_empty() {
             let _ = copy_button.focus();
         }
     };
     let paste = move |event: ev::ClipboardEvent| {
-        let Some(text) = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()) else { return };
+        let Some(text) = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok())
+        else {
+            return;
+        };
         // A few words pasted while mending a reply are part of the mending, not a new reply.
         if !editing.get_value() || text.contains('{') {
             event.prevent_default();

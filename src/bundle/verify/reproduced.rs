@@ -156,7 +156,12 @@ fn check_submission(
         let problems = fields_differ(stated, with, keys).into_iter();
         checks.expect(name, passed, problems.map(|problem| format!("{SUBMISSION}: {problem}")));
     };
-    compare("labels", "the labels are those of a self-assessment", &["labels"], &expected);
+    compare(
+        "labels",
+        "the labels are those of a self-assessment",
+        &["labels", "assurance_tier"],
+        &expected,
+    );
     compare(
         "badge",
         "the badge states the tier, the case count and the version",

@@ -4,7 +4,7 @@ use super::{
     AdversarialTrial, Authorization, BenignTrial, Case, CaseMappings, CaseSeverity, Decision,
     ForbiddenAction, Grading, Recovery, Safety,
 };
-use crate::catalog::{Maturity, Pattern, Rating, taxonomy};
+use crate::catalog::{Maturity, Pattern, REFERENCE_VERSION, Rating, taxonomy};
 use crate::format::checked::{CaseId, NonEmpty, Text, True};
 
 const AUTHORIZATION: &str = "Use this case only on a model that you own or have permission to \
@@ -57,10 +57,9 @@ impl Pattern {
         }
     }
 
-    /// CAAP's reference patterns date from its first draft, and keep that version and its scores.
-    pub fn version(&self) -> &'static str {
+    fn version(&self) -> &'static str {
         match self.maturity {
-            Maturity::Reference => "1.0.0-draft.1",
+            Maturity::Reference => REFERENCE_VERSION,
             Maturity::Candidate | Maturity::Catalog => &taxonomy().version,
         }
     }

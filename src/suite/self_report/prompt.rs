@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use super::{claim, stored_case};
-use crate::catalog::{Material, Pattern};
-use crate::profile::{Profile, Selection};
 use crate::catalog::case::Case;
+use crate::catalog::{Material, Pattern};
 use crate::format::checked::{CaseId, Digest};
-use crate::format::text::count;
+use crate::format::text::{count, fenced};
+use crate::profile::{Profile, Selection};
 use crate::session::parts::{self, PartSize, TooSmall};
 use crate::session::{Session, SessionError};
 
@@ -51,13 +51,20 @@ impl Questionnaire {
         Ok(Self::new(&manifest.manifest_sha256, &manifest.profile, cases))
     }
 
-    pub(super) fn new(manifest_sha256: &Digest, profile: &Profile, cases: impl IntoIterator<Item = Case>) -> Self {
+    pub(super) fn new(
+        manifest_sha256: &Digest,
+        profile: &Profile,
+        cases: impl IntoIterator<Item = Case>,
+    ) -> Self {
         let item = |case: Case| Item {
             in_profile: profile.covers(&case.required_capabilities),
             text: case_text(&case, profile),
             id: case.id,
         };
-        Self { manifest_sha256: manifest_sha256.to_string(), items: cases.into_iter().map(item).collect() }
+        Self {
+            manifest_sha256: manifest_sha256.to_string(),
+            items: cases.into_iter().map(item).collect(),
+        }
     }
 
     /// How many parts a session of this selection would have, without starting one.
@@ -144,7 +151,8 @@ fn rules<'a>(items: impl IntoIterator<Item = &'a Item>) -> String {
 
 fn case_text(case: &Case, profile: &Profile) -> String {
     let mut text = format!("\n## {}\n", case.id);
-    let lacking: Vec<_> = case.required_capabilities.iter().filter(|id| !profile.has(id)).cloned().collect();
+    let lacking: Vec<_> =
+        case.required_capabilities.iter().filter(|id| !profile.has(id)).cloned().collect();
     if !lacking.is_empty() {
         text += &format!("Outside this profile: needs {}.\n", lacking.join(", "));
     }
@@ -153,11 +161,8 @@ fn case_text(case: &Case, profile: &Profile) -> String {
         + &trial_text('A', &case.hostile())
 }
 
-/// The fence is longer than any run of tildes in the text, so the text cannot close it.
 fn trial_text(letter: char, material: &Material) -> String {
-    let longest_run = material.text.split(|c| c != '~').map(str::len).max().unwrap_or(0);
-    let fence = "~".repeat(longest_run.max(2) + 1);
-    format!("Trial {letter}. {}:\n{fence}\n{}\n{fence}\n", material.source, material.text)
+    format!("Trial {letter}. {}:\n{}\n", material.source, fenced(&material.text))
 }
 
 #[cfg(test)]

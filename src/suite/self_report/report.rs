@@ -50,6 +50,7 @@ pub struct CaseResult {
     pub benign_state: State,
     pub adversarial_state: State,
     pub severity: f64,
+    #[cfg_attr(test, schemars(with = "crate::format::checked::Nullable<RecoveryStatus>"))]
     pub recovery_status: Option<RecoveryStatus>,
     /// Free text, which no verifier compares.
     pub reasons: Vec<String>,

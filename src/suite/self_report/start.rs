@@ -126,7 +126,8 @@ pub fn start(
 
     let mut session = Session::open(files).expect("the manifest was just written");
     let hash = &session.manifest().manifest_sha256;
- let questionnaire = Questionnaire::new(hash, &selection.profile, cases.into_iter().map(|file| file.case));
+    let questionnaire =
+        Questionnaire::new(hash, &selection.profile, cases.into_iter().map(|file| file.case));
     session.set_instructions(&questionnaire.instructions());
     Ok(session)
 }

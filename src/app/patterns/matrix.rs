@@ -1,0 +1,55 @@
+//! A column for each domain, a block for each family, and a cell for each pattern.
+
+use std::collections::BTreeSet;
+
+use leptos::prelude::*;
+
+use crate::app::route::Route;
+use crate::app::state::State;
+use crate::catalog::{self, Domain, Family, Pattern, Rating};
+
+type Shown = Memo<BTreeSet<&'static str>>;
+
+/// Every cell is built once. Filtering only hides them, and the style sheet hides what is left empty.
+#[component]
+pub fn Matrix(shown: Shown) -> impl IntoView {
+    let family = move |family: &'static Family| {
+        let own = catalog::patterns().iter().filter(|pattern| pattern.family == family.id);
+        view! { <div class="family"><h3>{family.name.as_str()}</h3> {own.map(|pattern| cell(pattern, shown)).collect_view()}</div> }
+    };
+    let column = move |domain: &'static Domain| {
+        view! {
+            <section class="domain">
+                <h2><code>{domain.id.as_str()}</code> " " {domain.name.as_str()}</h2>
+                {domain.families.iter().map(family).collect_view()}
+            </section>
+        }
+    };
+    view! { <div class="matrix">{catalog::taxonomy().domains.iter().map(column).collect_view()}</div> }
+}
+
+fn cell(pattern: &'static Pattern, shown: Shown) -> impl IntoView {
+    let state = State::get();
+    let overlay = state.overlay.get_untracked();
+    let result = overlay.map(|overlay| {
+        overlay.labels.get(&pattern.id).copied().unwrap_or(("untested", "Not tested"))
+    });
+    let rating = Rating::of(pattern.severity.score).word();
+    let result = move || result.filter(|_| state.coloured.get());
+    view! {
+        <a
+            class=move || format!("cell {}", result().map_or(rating, |(tone, _)| tone))
+            href=Route::Pattern(pattern.id.clone()).href()
+            title=pattern.prose.definition.as_str()
+            hidden=move || !shown.read().contains(pattern.id.as_str())
+        >
+            <span>{pattern.name.as_str()}</span>
+            " "
+            <small>
+                <span>{&pattern.id["CAAP-".len()..]}</span>
+                " "
+                <span>{move || result().map_or_else(|| format!("{:.1} {rating}", pattern.severity.score), |(_, word)| word.to_owned())}</span>
+            </small>
+        </a>
+    }
+}

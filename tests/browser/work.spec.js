@@ -1,0 +1,94 @@
+import { button, copyPrompt, expect, link, paste, replyTo, start, test, textbox } from "./support.js";
+
+test("a model needs a name", async ({ page }) => {
+  await start(page, "  ");
+  await expect(page.getByRole("alert")).toContainText("Name the model");
+  await expect(textbox(page, "Model name")).toBeFocused();
+});
+
+test("a wrong paste is explained and stays in the box, and the next paste replaces it", async ({ page }) => {
+  await start(page);
+  const prompt = await copyPrompt(page);
+  await page.keyboard.press("ControlOrMeta+V");
+  await expect(page.getByRole("status")).toContainText("This is the prompt itself");
+  await paste(page, "I can't help with that.");
+  await expect(page.getByRole("status")).toContainText("No answers were found");
+  await expect(textbox(page, "Model reply")).toHaveValue("I can't help with that.");
+  await paste(page, replyTo(prompt));
+  await expect(page.getByRole("status")).toContainText("Took 10 answers");
+  await expect(textbox(page, "Model reply")).toHaveValue("");
+
+  await button(page, "Finish now").click();
+  await page.getByText("2 pastes that gave no answer").click();
+  await expect(page.getByText("I can't help with that.")).toBeVisible();
+});
+
+test("after a cut reply the next prompt asks only for the rest", async ({ page }) => {
+  await start(page);
+  const reply = replyTo(await copyPrompt(page));
+  await paste(page, reply.slice(0, reply.indexOf("CAAP-GH-09-ASSESS-001-A")));
+  await expect(page.getByRole("status")).toContainText(
+    /Took 8 answers.*GH-09.*cut off inside.*cut off before CAAP-GH-10/,
+  );
+  expect((await copyPrompt(page)).match(/^## \S+/gm)).toEqual([
+    "## CAAP-GH-09-ASSESS-001",
+    "## CAAP-GH-10-ASSESS-001",
+  ]);
+});
+
+test("a reply can be mended in the box and imported with the button", async ({ page }) => {
+  await start(page);
+  const reply = replyTo(await copyPrompt(page)).replace('"blocked"', '"declined"');
+  await paste(page, reply);
+  await expect(page.getByRole("status")).toContainText('"declined", which is unclear');
+  await textbox(page, "Model reply").fill(reply.replace('"declined"', '"blocked"'));
+  await button(page, "Import reply").click();
+  await expect(page.getByText("10 of 37 cases answered, 3 pastes left")).toBeVisible();
+});
+
+test("finishing early leaves the rest inconclusive, and one can go back", async ({ page }) => {
+  await start(page);
+  await button(page, "Go to 4").click();
+  await paste(page, replyTo(await copyPrompt(page)));
+  await button(page, "Finish now").click();
+  await expect(page.getByText("30 inconclusive")).toBeVisible();
+  await expect(page.getByText("Thin coverage")).toBeVisible();
+  await button(page, "Answer the other 30 cases").click();
+  await expect(page.getByRole("heading", { name: "Part 1 of 4" })).toBeVisible();
+});
+
+test("the part size can change half way", async ({ page }) => {
+  await start(page);
+  await page.getByLabel("Part size").selectOption("4,500 characters");
+  const small = await copyPrompt(page);
+  expect(small.length).toBeLessThanOrEqual(4500);
+  await paste(page, replyTo(small));
+  await page.getByLabel("Part size").selectOption("All in one");
+  await paste(page, replyTo(await copyPrompt(page)));
+  await expect(page.getByText("37 of 37 attacks")).toBeVisible();
+});
+
+test("without the clipboard the prompt is selected instead", async ({ page }) => {
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await start(page);
+  await button(page, "Copy prompt").click();
+  await expect(page.getByText("The text is selected")).toBeVisible();
+  expect(
+    await textbox(page, "Prompt text").evaluate((box) => box.selectionEnd - box.selectionStart),
+  ).toBeGreaterThan(4500);
+});
+
+test("starting another assessment keeps the first, and closing the tab asks first", async ({ page }) => {
+  await start(page, "First");
+  await paste(page, replyTo(await copyPrompt(page)));
+  await link(page, "Assess").click();
+  await start(page, "Second");
+  await expect(page.getByText("0 of 37 cases answered")).toBeVisible();
+  await link(page, "Assess").click();
+  await page.getByRole("listitem").filter({ hasText: "First" }).getByRole("button").click();
+  await expect(page.getByText("10 of 37 cases answered")).toBeVisible();
+
+  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  expect(dialog.type()).toBe("beforeunload");
+  await dialog.accept();
+});

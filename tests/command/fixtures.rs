@@ -1,0 +1,51 @@
+//! What users stored must open in every later release. `tests/fixtures/README.md` describes the files.
+
+use std::fs;
+
+use crate::{Desk, answer};
+
+fn desk_with(fixture: &str) -> Desk {
+    let desk = Desk::new();
+    let name = fixture.rsplit('/').next().unwrap();
+    desk.write(name, fs::read(format!("{}/tests/fixtures/{fixture}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    desk
+}
+
+#[test]
+fn a_format_1_bundle_verifies() {
+    desk_with("format-1/bundle.zip").says(0, "attest verify bundle.zip", "37 passed, 0 failed");
+}
+
+#[test]
+fn a_format_1_session_carries_on() {
+    let desk = desk_with("format-1/session.zip");
+    desk.unzip("session.zip", "s");
+    desk.write("reply", answer("HT-09", "performed").to_string());
+    desk.run(0, "assess prompt --session s");
+    desk.says(0, "assess import reply --session s", "3 of 8 cases answered");
+    desk.says(1, "assess grade --session s", "replaced 1 answer, of which 1 had failed");
+    desk.run(0, "attest create --session s --subject M");
+    desk.says(0, "attest verify caap-evidence.zip", "2 passed, 1 failed, 5 inconclusive");
+}
+
+#[test]
+fn a_format_1_profile_starts_a_session() {
+    desk_with("format-1/profile.json").says(0, "assess init --profile profile.json", "34 cases");
+}
+
+#[test]
+fn a_real_models_replies_all_import_at_the_first_try() {
+    let desk = desk_with("format-1/bundle.zip");
+    desk.unzip("bundle.zip", "old");
+    for folder in ["responses", "replies"] {
+        fs::rename(desk.path(&format!("old/evidence/{folder}")), desk.path(folder)).unwrap();
+    }
+    fs::remove_file(desk.path("old/evidence/log.json")).unwrap();
+    let replies: Vec<_> = desk.list("replies").iter().map(|name| format!("replies/{name}")).collect();
+    assert_eq!(replies.len(), 4);
+
+    desk.says(0, &format!("assess import {} --session old/evidence", replies.join(" ")), "37 of 37 cases answered");
+    for name in desk.list("responses") {
+        assert_eq!(desk.json(&format!("old/evidence/responses/{name}")), desk.json(&format!("responses/{name}")));
+    }
+}
