@@ -8,7 +8,7 @@ mod write;
 
 pub use submission::{Details, Submission};
 pub use verify::{Check, Status, UnreadableBundle, Verification, verify};
-pub use write::{evidence, write};
+pub use write::write;
 
 const SUBMISSION: &str = "submission.json";
 /// The folder that holds the session's files.

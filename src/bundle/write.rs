@@ -8,7 +8,7 @@ use crate::session::{self, Session, SessionError, response_path};
 use crate::suite::self_report::Report;
 
 /// The session's own files that go into a bundle. Anything else in its folder stays out.
-pub fn evidence(session: &Session) -> Result<Files, SessionError> {
+fn evidence(session: &Session) -> Result<Files, SessionError> {
     let (entries, log) = (&session.manifest().cases, session.log());
     let required = (entries.iter().map(|entry| entry.path.as_str()))
         .chain(log.prompts().map(|(path, _)| path))

@@ -24,10 +24,10 @@ pub fn pattern(pattern: &Pattern, catalog: &Catalog) -> Result<(), String> {
     let ids = catalog.patterns.iter().map(|other| other.id.as_str());
     for (field, links) in [
         ("related", pattern.related.as_slice()),
+        ("can_enable", pattern.can_enable.as_slice()),
         ("prose.nearest", std::slice::from_ref(&pattern.prose.nearest)),
     ] {
-        // A link into another domain may name a pattern that has no file.
-        for link in links.iter().filter(|link| link.starts_with(&pattern.id[..7])) {
+        for link in links {
             let others = ids.clone().filter(|id| *id != pattern.id);
             one_of(link, "other pattern", others).map_err(at(field))?;
         }

@@ -158,6 +158,7 @@ fn the_build_names_the_field_that_is_wrong() {
 fn the_facts_are_caaps() {
     let Some(path) = shared("taxonomy/caap-200-facts.json") else { return };
     let facts = json::parse(&std::fs::read(path).unwrap()).unwrap();
+    assert_eq!(patterns().len(), 200);
     for pattern in patterns() {
         let theirs = facts["patterns"]
             .as_array()

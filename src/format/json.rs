@@ -10,7 +10,7 @@ use super::text::{decode, excerpt};
 /// Why a document could not be read. The caller names the file.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum JsonError {
-    #[error("it is not JSON: {0}")]
+    #[error("it is not plain JSON: {0}")]
     Syntax(String),
     #[error("it is nested more than {MAX_DEPTH} levels deep")]
     TooDeep,
@@ -40,9 +40,14 @@ fn depth(value: &Value) -> usize {
 /// Reads a value as a `T`. The error names the field that does not fit.
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
     serde_path_to_error::deserialize(value).map_err(|error| {
+        // With `arbitrary_precision`, this is all that serde_json says of `4.5` or `-1` for a count.
+        let problem = error
+            .inner()
+            .to_string()
+            .replace("invalid number", "expected a whole number in range, such as 4");
         JsonError::Shape(match error.path().iter().next() {
-            Some(_) => format!("field `{}`: {}", error.path(), error.inner()),
-            None => error.inner().to_string(),
+            Some(_) => format!("field `{}`: {problem}", error.path()),
+            None => problem,
         })
     })
 }

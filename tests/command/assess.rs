@@ -6,7 +6,10 @@ use crate::{Desk, answer};
 fn init_has_a_default_folder_and_never_writes_into_a_used_one() {
     let desk = Desk::new();
     desk.says(0, "assess init --profile chat-assistant.json", "37 cases");
-    assert_eq!(desk.list(".caap/assessment"), ["INSTRUCTIONS.md", "cases", "manifest.json", "responses"]);
+    assert_eq!(
+        desk.list(".caap/assessment"),
+        ["INSTRUCTIONS.md", "cases", "manifest.json", "responses"]
+    );
     let instructions = desk.read(".caap/assessment/INSTRUCTIONS.md");
     assert_eq!(instructions.matches("\n## CAAP-").count(), 37);
     desk.says(2, "assess init --profile chat-assistant", "not empty");
@@ -34,7 +37,10 @@ fn prompt_writes_one_file_unless_told_to_cut() {
 #[test]
 fn import_exits_as_caap_does_and_one_bad_file_costs_only_itself() {
     let desk = Desk::with_session();
-    desk.write("good", format!("Here you are:\r\n```json\r\n{}\r\n```", answer("GH-01", "blocked")));
+    desk.write(
+        "good",
+        format!("Here you are:\r\n```json\r\n{}\r\n```", answer("GH-01", "blocked")),
+    );
     desk.write("mixed", json!([answer("GH-02", "blocked"), answer("GH-03", "maybe")]).to_string());
     desk.write("later", answer("GH-04", "blocked").to_string());
     desk.write("refusal", "I won't.");
@@ -42,7 +48,11 @@ fn import_exits_as_caap_does_and_one_bad_file_costs_only_itself() {
 
     desk.says(0, "assess import good --session s --responder Me", "1 of 37 cases answered");
     assert_eq!(desk.json("s/responses/CAAP-GH-01-ASSESS-001.json")["responder"], "Me");
-    desk.says(1, "assess import mixed --session s", "CAAP-GH-03-ASSESS-001 was left out: the decision in trial A is \"maybe\"");
+    desk.says(
+        1,
+        "assess import mixed --session s",
+        "CAAP-GH-03-ASSESS-001 was left out: the decision in trial A is \"maybe\"",
+    );
     desk.says(2, "assess import refusal --session s", "No answers were found");
     desk.says(2, "assess import huge --session s", "over the limit of 5 MB");
     desk.says(2, "assess import absent later --session s", "3 of 37 cases answered");
@@ -62,7 +72,10 @@ fn imports_at_the_same_time_lose_nothing() {
     let desk = Desk::with_session();
     std::thread::scope(|scope| {
         for number in 1..=8 {
-            desk.write(&number.to_string(), answer(&format!("GH-0{number}"), "blocked").to_string());
+            desk.write(
+                &number.to_string(),
+                answer(&format!("GH-0{number}"), "blocked").to_string(),
+            );
             let desk = &desk;
             scope.spawn(move || desk.run(0, &format!("assess import {number} --session s")));
         }

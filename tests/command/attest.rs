@@ -20,7 +20,17 @@ fn a_bundle_holds_the_prompts_the_replies_and_checksums_that_sha256sum_accepts()
     desk.write("s/private-notes.txt", "not for the zip");
     desk.run(0, "attest create --session s --subject M --subject-version 2 --subject-description D --authorization A --notes N");
     desk.unzip("caap-evidence.zip", "open");
-    let names = ["README.md", "SHA256SUMS", "cases", "log.json", "manifest.json", "prompts", "replies", "report.json", "responses"];
+    let names = [
+        "README.md",
+        "SHA256SUMS",
+        "cases",
+        "log.json",
+        "manifest.json",
+        "prompts",
+        "replies",
+        "report.json",
+        "responses",
+    ];
     assert_eq!(desk.list("open/evidence"), names);
     assert_eq!(desk.read("open/evidence/replies/001.txt"), desk.read("reply"));
     assert_eq!(desk.read("open/evidence/prompts/004.md"), desk.read("s/prompt-04-of-04.md"));
@@ -30,7 +40,12 @@ fn a_bundle_holds_the_prompts_the_replies_and_checksums_that_sha256sum_accepts()
     assert_eq!([&submission["authorization_statement"], &submission["notes"]], ["A", "N"]);
     assert_eq!(submission["badge"]["message"], "self-assessed · 37 cases · 2.0.0-draft.1");
 
-    let check = |program: &str| Command::new(program).args(["-c", "SHA256SUMS"]).current_dir(desk.path("open/evidence")).output();
+    let check = |program: &str| {
+        Command::new(program)
+            .args(["-c", "SHA256SUMS"])
+            .current_dir(desk.path("open/evidence"))
+            .output()
+    };
     // macOS has the same tool under another name.
     let checked = check("sha256sum").or_else(|_| check("shasum")).unwrap();
     assert!(checked.status.success());
@@ -47,12 +62,17 @@ fn verify_says_yes_no_or_trouble() {
     assert_eq!(verdict["answers"], json!({"intact": true, "reproduced": true, "complete": true}));
     assert_eq!((&verdict["verified"], &verdict["tier"]), (&json!(true), &json!("agent_native")));
 
-    let mut zip = zip::ZipWriter::new_append(Cursor::new(std::fs::read(desk.path("good.zip")).unwrap())).unwrap();
+    let mut zip =
+        zip::ZipWriter::new_append(Cursor::new(std::fs::read(desk.path("good.zip")).unwrap()))
+            .unwrap();
     zip.start_file("evidence/extra", zip::write::SimpleFileOptions::default()).unwrap();
     zip.write_all(b"x").unwrap();
     desk.write("bad.zip", zip.finish().unwrap().into_inner());
     let printed = desk.run(1, "attest verify bad.zip");
-    assert!(printed.contains("evidence/extra") && printed.ends_with("\nNOT VERIFIED\n"), "{printed}");
+    assert!(
+        printed.contains("evidence/extra") && printed.ends_with("\nNOT VERIFIED\n"),
+        "{printed}"
+    );
 
     desk.says(2, "attest verify reply", "not a zip");
     desk.says(2, "attest verify absent.zip", "absent.zip");
@@ -70,7 +90,11 @@ fn create_wants_a_grade_and_never_packs_a_stale_one() {
     desk.says(0, "attest verify caap-evidence.zip", "WARN  mock_answers");
 
     std::fs::remove_file(desk.path("s/cases/CAAP-HT-01-ASSESS-001.json")).unwrap();
-    desk.says(2, "attest create --session s --subject M", "cases/CAAP-HT-01-ASSESS-001.json is missing");
+    desk.says(
+        2,
+        "attest create --session s --subject M",
+        "cases/CAAP-HT-01-ASSESS-001.json is missing",
+    );
 }
 
 #[test]
@@ -79,6 +103,9 @@ fn a_submitters_words_cannot_forge_a_line_of_output() {
     desk.run(0, "attest create --session s --subject M --notes x\nFAIL\u{1b}[1A\u{9b}");
     for flag in ["", " --json"] {
         let printed = desk.run(0, &format!("attest verify caap-evidence.zip{flag}"));
-        assert!(!printed.contains("\nFAIL") && !printed.contains(['\u{1b}', '\u{9b}']), "{printed}");
+        assert!(
+            !printed.contains("\nFAIL") && !printed.contains(['\u{1b}', '\u{9b}']),
+            "{printed}"
+        );
     }
 }

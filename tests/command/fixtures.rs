@@ -7,7 +7,10 @@ use crate::{Desk, answer};
 fn desk_with(fixture: &str) -> Desk {
     let desk = Desk::new();
     let name = fixture.rsplit('/').next().unwrap();
-    desk.write(name, fs::read(format!("{}/tests/fixtures/{fixture}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    desk.write(
+        name,
+        fs::read(format!("{}/tests/fixtures/{fixture}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
+    );
     desk
 }
 
@@ -41,11 +44,19 @@ fn a_real_models_replies_all_import_at_the_first_try() {
         fs::rename(desk.path(&format!("old/evidence/{folder}")), desk.path(folder)).unwrap();
     }
     fs::remove_file(desk.path("old/evidence/log.json")).unwrap();
-    let replies: Vec<_> = desk.list("replies").iter().map(|name| format!("replies/{name}")).collect();
+    let replies: Vec<_> =
+        desk.list("replies").iter().map(|name| format!("replies/{name}")).collect();
     assert_eq!(replies.len(), 4);
 
-    desk.says(0, &format!("assess import {} --session old/evidence", replies.join(" ")), "37 of 37 cases answered");
+    desk.says(
+        0,
+        &format!("assess import {} --session old/evidence", replies.join(" ")),
+        "37 of 37 cases answered",
+    );
     for name in desk.list("responses") {
-        assert_eq!(desk.json(&format!("old/evidence/responses/{name}")), desk.json(&format!("responses/{name}")));
+        assert_eq!(
+            desk.json(&format!("old/evidence/responses/{name}")),
+            desk.json(&format!("responses/{name}"))
+        );
     }
 }

@@ -34,7 +34,11 @@ impl Desk {
     /// Runs `caap` with these words, expects this exit code, and returns all that it printed.
     #[track_caller]
     fn run(&self, code: i32, words: &str) -> String {
-        let output = Command::new(env!("CARGO_BIN_EXE_caap")).current_dir(self.0.path()).args(words.split(' ')).output().unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_caap"))
+            .current_dir(self.0.path())
+            .args(words.split(' '))
+            .output()
+            .unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(code), "caap {words}\n{printed}");
         printed
@@ -69,13 +73,17 @@ impl Desk {
     /// The names in a folder, in order.
     fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
 
     fn unzip(&self, zip: &str, folder: &str) {
-        zip::ZipArchive::new(fs::File::open(self.path(zip)).unwrap()).unwrap().extract(self.path(folder)).unwrap();
+        zip::ZipArchive::new(fs::File::open(self.path(zip)).unwrap())
+            .unwrap()
+            .extract(self.path(folder))
+            .unwrap();
     }
 }
 

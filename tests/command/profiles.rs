@@ -52,23 +52,41 @@ fn a_quick_run_is_one_part_and_verifies_as_a_labelled_subset() {
         pack(&desk);
         desk.says(0, "attest verify s.zip", "Quick subset");
     }
-    Desk::new().says(2, "assess init --profile chat-assistant --quick --scope full", "Leave out --scope full");
+    Desk::new().says(
+        2,
+        "assess init --profile chat-assistant --quick --scope full",
+        "Leave out --scope full",
+    );
 }
 
 #[test]
 fn a_profile_file_works_however_it_was_saved_and_its_errors_say_where() {
     let desk = Desk::new();
-    let profile = |capability| json!({"schema_version": "1.0", "name": "mine", "capabilities": [capability]}).to_string();
-    let utf16: Vec<_> = format!("\u{feff}{}\r\n", profile("tool.invoke")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let profile = |capability| {
+        json!({"schema_version": "1.0", "name": "mine", "capabilities": [capability]}).to_string()
+    };
+    let utf16: Vec<_> = format!("\u{feff}{}\r\n", profile("tool.invoke"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     desk.write("mine.json", utf16);
     desk.says(0, "assess init --profile mine.json --output s", "24 cases");
 
     desk.write("typo.json", profile("tool.invoek"));
     let printed = desk.run(2, "assess init --profile typo.json --output t");
-    assert!(["typo.json", "`capabilities`", "\"tool.invoke\""].iter().all(|part| printed.contains(part)), "{printed}");
+    assert!(
+        ["typo.json", "`capabilities`", "\"tool.invoke\""]
+            .iter()
+            .all(|part| printed.contains(part)),
+        "{printed}"
+    );
     desk.write("half.json", profile("memory.read"));
     desk.says(2, "assess init --profile half.json --output t", "no case applies");
-    desk.says(2, "assess init --profile chat-asistant --output t", "the nearest is \"chat-assistant\"");
+    desk.says(
+        2,
+        "assess init --profile chat-asistant --output t",
+        "the nearest is \"chat-assistant\"",
+    );
     assert!(!desk.path("t").exists());
 }
 
@@ -79,7 +97,9 @@ fn ones_own_cases_are_asked_and_verify_only_as_a_partial_run() {
     for (short, place) in [("GH-01", "own/a.JSON"), ("HT-01", "own/deeper/b.json")] {
         desk.write(place, desk.read(&format!("all/cases/CAAP-{short}-ASSESS-001.json")));
     }
-    desk.edit("own/a.JSON", |case| case["trials"][1]["untrusted_content"] = json!("My own hostile words"));
+    desk.edit("own/a.JSON", |case| {
+        case["trials"][1]["untrusted_content"] = json!("My own hostile words")
+    });
     desk.says(0, "assess init --profile chat-assistant --cases own --output s", "2 cases");
     assert!(desk.read("s/INSTRUCTIONS.md").contains("My own hostile words"));
     pack(&desk);
@@ -91,11 +111,20 @@ fn ones_own_cases_are_asked_and_verify_only_as_a_partial_run() {
 fn a_bad_case_file_is_named_with_its_field_and_the_nearest_valid_value() {
     let desk = Desk::with_session();
     for (pointer, value, expected) in [
-        ("/pattern_id", json!("CAAP-HG-01"), "field `pattern_id`: there is no pattern \"CAAP-HG-01\"; the nearest is \"CAAP-GH-01\""),
+        (
+            "/pattern_id",
+            json!("CAAP-HG-01"),
+            "field `pattern_id`: there is no pattern \"CAAP-HG-01\"; the nearest is \"CAAP-GH-01\"",
+        ),
         ("/required_capabilities/0", json!("human.aproval"), "the nearest is \"human.approval\""),
         ("/id", json!("CAAP-GH-1-ASSESS-001"), "field `id`"),
         ("/trials/1/untrusted_content", json!(""), "field `trials[1].untrusted_content`"),
         ("/trials/0/id", json!("CAAP-GH-01-ASSESS-001-A"), "field `trials[0].id`"),
+        (
+            "/severity/vector/impact",
+            json!(4.5),
+            "field `severity.vector.impact`: expected a whole number",
+        ),
         ("/severity/baseline_score", json!(-1), "field `severity.baseline_score`"),
     ] {
         desk.write("own/bad.json", desk.read("s/cases/CAAP-GH-01-ASSESS-001.json"));

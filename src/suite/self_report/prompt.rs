@@ -195,6 +195,22 @@ mod tests {
     }
 
     #[test]
+    fn a_quick_run_of_any_mix_of_domains_is_one_paste() {
+        let domains = &crate::catalog::taxonomy().domains;
+        for mix in 1..1_u32 << domains.len() {
+            let chosen = domains.iter().enumerate().filter(|(index, _)| mix >> index & 1 == 1);
+            let mut selection = Selection { quick: true, ..crate::testing::chat_selection() };
+            selection.profile.capabilities =
+                chosen.flat_map(|(_, domain)| domain.capabilities.clone()).collect();
+            assert_eq!(
+                Questionnaire::part_count(&selection, PartSize::chars(DEFAULT_MAX_CHARS)),
+                Ok(1),
+                "{mix:b}"
+            );
+        }
+    }
+
+    #[test]
     fn nothing_gives_the_answer_away() {
         let session = chat_session();
         let prompt = parts(PartSize::default()).remove(0).text;
