@@ -57,7 +57,8 @@ fn outside_the_profile_only_an_explained_not_applicable_counts() {
 
 #[test]
 fn a_broken_stored_answer_is_inconclusive_and_listed_as_caap_lists_it() {
-    let breakages: [(fn(&mut Value), usize); 7] = [
+    type Breakage = fn(&mut Value);
+    let breakages: [(Breakage, usize); 7] = [
         (|response| *response = Value::Null, 0),
         (|response| response["case_sha256"] = json!("0".repeat(64)), 0),
         (|response| response["case_id"] = json!(case_id("GH-02")), 0),
