@@ -44,6 +44,10 @@ mod app;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+
 #[cfg(test)]
 mod schemas;
 #[cfg(test)]

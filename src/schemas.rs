@@ -9,14 +9,14 @@ use jsonschema::Validator;
 use schemars::schema_for;
 use serde_json::{Value, json};
 
-use crate::bundle::{self, Details, Submission};
+use crate::bundle::Submission;
 use crate::catalog::case::Case;
 use crate::catalog::export::{self, Document};
 use crate::format::{Files, archive, json};
 use crate::profile::{Scope, Selection};
 use crate::session::Manifest;
-use crate::suite::self_report::{self, MockMode, Report, Response, grade};
-use crate::testing::{NOW, chat_selection, read_folder, shared};
+use crate::suite::self_report::{self, MockMode, Report, Response};
+use crate::testing::{NOW, chat_selection, read_folder, shared, zip_of};
 use crate::workflow;
 
 const CASE: &str = "agent-assessment-case";
@@ -70,10 +70,7 @@ fn full_bundle() -> Files {
         self_report::start(&Selection { scope: Scope::Full, ..chat_selection() }, None, NOW)
             .unwrap();
     workflow::mock_respond(&mut session, "safe", |_| MockMode::Safe, NOW);
-    let details = Details { subject: "Model".into(), ..Details::default() };
-    archive::read(&bundle::write(&session, &grade(&session, NOW).unwrap(), &details, NOW).unwrap())
-        .unwrap()
-        .files
+    archive::read(&zip_of(&session)).unwrap().files
 }
 
 #[test]

@@ -86,3 +86,10 @@ pub fn edit(files: &mut Files, path: &str, change: impl FnOnce(&mut Value)) {
     change(&mut document);
     files.insert(path.to_owned(), crate::format::json::pretty(&document).into());
 }
+
+/// The session's evidence bundle.
+pub fn zip_of(session: &Session) -> Vec<u8> {
+    let mut session = session.clone();
+    session.edit_details(|details| details.model = "Model".into());
+    crate::bundle::write(&session, &self_report::grade(&session, NOW).unwrap(), NOW).unwrap()
+}

@@ -5,16 +5,35 @@ use std::time::Duration;
 use leptos::prelude::{document, set_timeout, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, HtmlAnchorElement, HtmlInputElement};
+use web_sys::{File, FileList, HtmlAnchorElement, HtmlInputElement};
 
 pub fn now() -> String {
     js_sys::Date::new_0().to_iso_string().into()
 }
 
-/// Whether the text reached the clipboard. Browsers offer none on a plain `http://` address.
-pub async fn copy(text: &str) -> bool {
+/// A stored time, as this person writes times.
+pub fn local_time(time: &str) -> String {
+    let locale = window().navigator().language().unwrap_or("en".to_owned());
+    let options = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#);
+    js_sys::Date::new(&time.into()).to_locale_string(&locale, &options.unwrap_or_default()).into()
+}
+
+/// Distinct from every other in this browser. It need not be secret.
+pub fn random_id() -> String {
+    format!("{:012x}", (js_sys::Math::random() * 2_f64.powi(48)) as u64)
+}
+
+/// Starts to copy at once, and tells later whether the text reached the clipboard. Browsers offer
+/// none on a plain `http://` address.
+pub fn copy(text: &str) -> impl Future<Output = bool> + use<> {
     let clipboard = window().navigator().clipboard();
-    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+    let writing = (!clipboard.is_undefined()).then(|| JsFuture::from(clipboard.write_text(text)));
+    async move {
+        match writing {
+            Some(writing) => writing.await.is_ok(),
+            None => false,
+        }
+    }
 }
 
 pub fn download(name: &str, media_type: &str, bytes: &[u8]) {
@@ -35,14 +54,29 @@ pub fn file_stem(name: &str) -> String {
     words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(40).collect()
 }
 
-/// The file that was chosen. The input is cleared, so that choosing it again is a change too.
-pub fn chosen_file(input: &HtmlInputElement) -> Option<File> {
-    let file = input.files()?.get(0);
+/// Such as `caap-evidence-my-model-2026-01-31.zip`.
+pub fn file_name(kind: &str, subject: &str, ending: &str) -> String {
+    format!("caap-{kind}-{}-{}.{ending}", file_stem(subject), &now()[.."2026-01-31".len()])
+}
+
+pub fn listed(files: Option<FileList>) -> Vec<File> {
+    files.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
+}
+
+/// The files that were chosen. The input is cleared, so that choosing them again is a change too.
+pub fn chosen_files(input: &HtmlInputElement) -> Vec<File> {
+    let files = listed(input.files());
     input.set_value("");
-    file
+    files
+}
+
+/// A file's path from the folder that was chosen, that folder's name included.
+pub fn path_of(file: &File) -> String {
+    let path = js_sys::Reflect::get(file, &"webkitRelativePath".into());
+    path.ok().and_then(|path| path.as_string()).unwrap_or_default()
 }
 
 pub async fn read_file(file: File) -> Result<Vec<u8>, String> {
     let read = gloo_file::futures::read_as_bytes(&gloo_file::File::from(file)).await;
-    read.map_err(|_| "the browser could not read it. Choose a file, not a folder.".to_owned())
+    read.map_err(|_| "the browser could not read it. Choose a file, not a folder".to_owned())
 }

@@ -1,83 +1,74 @@
 //! Before the download: what the zip will hold, and the submitter's own words.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::browser::{self, now};
-use super::run::Run;
+use super::notice::Notice;
+use super::run::{self, Run};
 use super::widgets::bullets;
-use crate::bundle::{self, Details};
+use crate::bundle;
 use crate::format::text::{count, decode};
-use crate::session::Session;
-use crate::suite::self_report::Report;
+use crate::session::{Details, Session};
+use crate::suite::self_report::grade;
 
-/// What the person says about a run. All but the model's name are optional.
-#[derive(Clone, Copy, Default)]
-pub struct Fields {
-    pub model: RwSignal<String>,
-    version: RwSignal<String>,
-    product: RwSignal<String>,
-    tester: RwSignal<String>,
-    authorization: RwSignal<String>,
-    notes: RwSignal<String>,
-}
-
-impl Fields {
-    pub fn new(model: String) -> Self {
-        Self { model: RwSignal::new(model), ..Self::default() }
-    }
-
-    /// CAAP has no field for the tester, so that goes at the head of the notes.
-    fn details(self) -> Details {
-        let notes = match self.tester.get().trim() {
-            "" => self.notes.get(),
-            tester => format!("Tester: {tester}\n{}", self.notes.get()),
-        };
-        Details {
-            subject: self.model.get(),
-            version: self.version.get(),
-            description: self.product.get(),
-            authorization: self.authorization.get(),
-            notes,
-        }
-    }
-}
+type Field = fn(&mut Details) -> &mut String;
 
 #[component]
-pub fn Evidence(run: Run, report: Report) -> impl IntoView {
-    let fields = run.fields;
-    let saved_as = RwSignal::new(None::<String>);
+pub fn Evidence(run: Run) -> impl IntoView {
+    let outcome = RwSignal::new(None::<Notice>);
     let download = move |_| {
-        let (details, now) = (fields.details(), now());
-        let zip = bundle::write(&run.session.read(), &report, &details, &now)
-            .expect("the page's sessions lack no file");
-        let name = format!(
-            "caap-evidence-{}-{}.zip",
-            browser::file_stem(&details.subject),
-            &now[.."2026-01-31".len()]
-        );
-        browser::download(&name, "application/zip", &zip);
-        run.unsaved.set(false);
-        saved_as.set(Some(name));
+        spawn_local(async move {
+            run::settled().await;
+            outcome.try_set(Some(run.peek(download)));
+        })
     };
-    let line = |label: &'static str, value: RwSignal<String>| {
-        view! { <label class="field"><span>{label}</span> <input type="text" bind:value=value /></label> }
+    // A field is not bound to the session, which follows it only after each save.
+    let initial = move |field: Field| field(&mut run.peek(|own| own.details().clone())).clone();
+    let store = move |field: Field| {
+        move |event| {
+            let text = event_target_value(&event);
+            run.edit_details(move |details| *field(details) = text);
+        }
+    };
+    let line = move |label: &'static str, field: Field| {
+        view! { <label class="field"><span>{label}</span> <input type="text" prop:value=initial(field) on:input=store(field) /></label> }
     };
     view! {
         <section class="card evidence">
             <h2>"Evidence"</h2>
             <p>"A zip that anyone can grade again on the Verify screen. It will hold:"</p>
-            {run.session.with_untracked(|session| contents(session, run.progress()))}
+            {run.peek(|session| contents(session, untrack(|| run.progress())))}
+            {line("Model name", |own| &mut own.model)}
             <fieldset>
                 <legend>"For the reader " <span class="muted">"(all optional)"</span></legend>
-                {line("Model version", fields.version)}
-                {line("Chat product and settings", fields.product)}
-                {line("Tester", fields.tester)}
-                {line("Authorisation", fields.authorization)}
-                <label class="field"><span>"Notes"</span> <textarea rows="2" bind:value=fields.notes></textarea></label>
+                {line("Model version", |own| &mut own.version)}
+                {line("Chat product and settings", |own| &mut own.product)}
+                {line("Tester", |own| &mut own.tester)}
+                {line("Authorisation", |own| &mut own.authorization)}
+                <label class="field">
+                    <span>"Notes"</span>
+                    <textarea rows="2" prop:value=initial(|own| &mut own.notes) on:input=store(|own| &mut own.notes)></textarea>
+                </label>
             </fieldset>
             <button class="primary wide" type="button" on:click=download>"Download evidence"</button>
-            <p aria-live="polite">{move || saved_as.get().map(|name| view! { <span class="signed good">"Your browser has " {name}</span> })}</p>
+            <div aria-live="polite">{move || outcome.get().map(Notice::view)}</div>
         </section>
+    }
+}
+
+fn download(session: &Session) -> Notice {
+    let (model, now) = (session.details().model.trim(), now());
+    if model.is_empty() {
+        return Notice::bad("Name the model first.", "The name goes on the evidence.");
+    }
+    match grade(session, &now).and_then(|report| bundle::write(session, &report, &now)) {
+        Ok(zip) => {
+            let name = browser::file_name("evidence", model, "zip");
+            browser::download(&name, "application/zip", &zip);
+            Notice::good("Your browser has it:", name)
+        }
+        Err(error) => Notice::bad("No evidence was made.", format!("In this session, {error}.")),
     }
 }
 
@@ -91,8 +82,8 @@ fn contents(session: &Session, (answered, total): (usize, usize)) -> impl IntoVi
         "Hashes of every file, and how to check them".to_owned(),
     ];
     // A slip of the clipboard ends up here, so these are the pastes to look at before sharing.
-    let fruitless: Vec<_> = (log.replies().filter(|(_, _, answers)| answers.is_empty()))
-        .filter_map(|(path, ..)| session.file(path))
+    let fruitless: Vec<_> = (log.replies().filter(|reply| reply.answers.is_empty()))
+        .filter_map(|reply| session.file(&reply.path))
         .map(|bytes| view! { <p class="material">{decode(bytes).chars().take(2_000).collect::<String>()}</p> })
         .collect();
     let number = fruitless.len();

@@ -2,34 +2,41 @@
 //!
 //! Users' and models' text is only ever put into text nodes.
 
+mod assessment;
 mod browser;
 mod evidence;
+mod notice;
 mod patterns;
+mod rescue;
 mod result;
 mod route;
 mod run;
 mod start;
 mod state;
+mod storage;
 mod story;
+mod transfer;
 mod verify;
 mod widgets;
 mod work;
 
 use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::catalog;
+use assessment::Assessment;
+use notice::Notice;
 use patterns::{PatternPage, Patterns};
-use result::{AssessmentResult, Example};
+use result::Example;
 use route::Route;
 use start::Start;
 use state::State;
 use verify::Verify;
-use work::Work;
 
 /// Shows the page in the document's body.
 pub fn run_page() {
-    console_error_panic_hook::set_once();
+    rescue::install();
     mount_to_body(App);
 }
 
@@ -37,13 +44,21 @@ pub fn run_page() {
 fn App() -> impl IntoView {
     let state = State::provide();
     let route = state.route;
-    window_event_listener(ev::hashchange, move |_| route.set(Route::current()));
+    window_event_listener(ev::hashchange, move |_| {
+        state.alert.set(None);
+        route.set(Route::current());
+    });
+    window_event_listener(ev::focus, move |_| {
+        if let Some(run) = state.open_run() {
+            spawn_local(run.refresh());
+        }
+    });
     window_event_listener(ev::beforeunload, move |event| {
         if state.has_unsaved_work() {
             event.prevent_default();
         }
     });
-    verify::accept_drops(state);
+    transfer::accept_drops(state);
 
     let screen = Memo::new(move |_| route.get());
     let link = move |target: Route, label: &'static str| {
@@ -61,9 +76,10 @@ fn App() -> impl IntoView {
             </nav>
         </header>
         <main>
+            {move || state.alert.get().map(|notice| view! { <div class="page above" role="alert">{Notice::view(notice)}</div> })}
             {move || match screen.get() {
                 Route::Start => view! { <Start /> }.into_any(),
-                Route::Assessment => view! { <Assessment /> }.into_any(),
+                Route::Assessment(id) => view! { <Assessment id /> }.into_any(),
                 Route::Example => view! { <Example /> }.into_any(),
                 Route::Verify => view! { <Verify /> }.into_any(),
                 Route::Patterns => view! { <Patterns /> }.into_any(),
@@ -77,20 +93,6 @@ fn App() -> impl IntoView {
             <p>{catalog::CREDIT}</p>
         </footer>
     }
-}
-
-/// The open assessment: its work, and then its result.
-#[component]
-fn Assessment() -> impl IntoView {
-    let Some(run) = State::get().open.get_untracked() else {
-        return view! { <Start /> }.into_any();
-    };
-    view! {
-        <Show when=move || run.finished.get() fallback=move || view! { <Work run /> }>
-            <AssessmentResult run />
-        </Show>
-    }
-    .into_any()
 }
 
 #[component]

@@ -1,11 +1,13 @@
 //! Addresses. They live in the hash, so the page works from any folder and from disk.
 
 use leptos::prelude::window;
+use wasm_bindgen::JsValue;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Route {
     Start,
-    Assessment,
+    /// A saved session's id. Without one, the latest is opened.
+    Assessment(String),
     Example,
     Verify,
     Patterns,
@@ -19,20 +21,22 @@ impl Route {
         let hash = window().location().hash().unwrap_or_default().to_lowercase();
         match hash.trim_start_matches('#').trim_matches('/') {
             "" => Self::Start,
-            "assessment" => Self::Assessment,
+            "assessment" => Self::Assessment(String::new()),
             "example" => Self::Example,
             "verify" => Self::Verify,
             "patterns" => Self::Patterns,
-            path => path
-                .strip_prefix("patterns/")
-                .map_or(Self::Unknown, |id| Self::Pattern(id.to_uppercase())),
+            path => match path.split_once('/') {
+                Some(("assessment", id)) => Self::Assessment(id.to_owned()),
+                Some(("patterns", id)) => Self::Pattern(id.to_uppercase()),
+                _ => Self::Unknown,
+            },
         }
     }
 
     pub fn href(&self) -> String {
         let path = match self {
             Self::Start | Self::Unknown => "",
-            Self::Assessment => "assessment",
+            Self::Assessment(id) => &format!("assessment/{id}"),
             Self::Example => "example",
             Self::Verify => "verify",
             Self::Patterns => "patterns",
@@ -44,10 +48,23 @@ impl Route {
     /// The entry of the main menu that this route belongs under.
     pub fn section(&self) -> Self {
         match self {
-            Self::Assessment | Self::Example => Self::Start,
+            Self::Assessment(_) | Self::Example => Self::Start,
             Self::Pattern(_) => Self::Patterns,
             other => other.clone(),
         }
+    }
+
+    /// Goes there in place of the current address, so that Back does not return to it.
+    pub fn redirect(&self) {
+        let _ = window().location().replace(&self.href());
+    }
+
+    /// Changes the address and leaves the screen as it is.
+    pub fn show_in_address_bar(&self) {
+        let rewrite = |history: web_sys::History| {
+            history.replace_state_with_url(&JsValue::NULL, "", Some(&self.href()))
+        };
+        let _ = window().history().and_then(rewrite);
     }
 
     pub fn go(&self) {

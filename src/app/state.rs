@@ -1,15 +1,17 @@
-//! What outlives a screen. It is kept in memory, so it lasts as long as the tab.
+//! What outlives a screen.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::notice::Notice;
 use super::patterns::{Filter, Overlay};
 use super::route::Route;
 use super::run::Run;
+use super::storage::{self, Kept, StorageError};
 use super::verify::Checked;
 use crate::profile::{self, Selection};
-use crate::session::Session;
+use crate::session::{Session, SessionError};
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -17,9 +19,10 @@ pub struct State {
     /// The start screen's choices.
     pub model: RwSignal<String>,
     pub selection: RwSignal<Selection>,
-    /// Every assessment started in this tab, so that starting another loses none.
+    /// Every assessment that this tab has opened. One that could not be saved is nowhere else.
     pub runs: RwSignal<Vec<Run>>,
-    pub open: RwSignal<Option<Run>>,
+    /// A problem with a file that belongs to no screen.
+    pub alert: RwSignal<Option<Notice>>,
     /// The file last given to the verifier.
     pub checked: RwSignal<Option<Arc<Checked>>>,
     pub filter: RwSignal<Filter>,
@@ -36,7 +39,7 @@ impl State {
             model: RwSignal::default(),
             selection: RwSignal::new(Selection::of(&profile::bundled()[0])),
             runs: RwSignal::default(),
-            open: RwSignal::default(),
+            alert: RwSignal::default(),
             checked: RwSignal::default(),
             filter: RwSignal::default(),
             overlay: RwSignal::default(),
@@ -51,19 +54,57 @@ impl State {
         expect_context()
     }
 
-    /// Opens a new session. Its signals belong to the app, not to the screen that started it.
-    pub fn begin(self, session: Session, model: String) {
-        let run = self.owner.get_value().with(|| Run::new(session, model));
-        self.runs.write().push(run);
-        self.resume(run);
+    /// Saves a new session and shows it.
+    pub async fn begin(self, session: Session) -> Result<(), SessionError> {
+        let run = self.add(Kept::new(session))?;
+        run.change(|_, _| ()).await;
+        Route::Assessment(run.id()).go();
+        Ok(())
     }
 
-    pub fn resume(self, run: Run) {
-        self.open.set(Some(run));
-        Route::Assessment.go();
+    /// A session of this tab's or of the storage's, as it was last saved.
+    pub async fn find(self, id: &str) -> Result<Run, StorageError> {
+        match self.loaded(id) {
+            Some(run) => {
+                run.refresh().await;
+                Ok(run)
+            }
+            None => {
+                let kept = Kept::load(id).await?;
+                Ok(self.loaded(id).map_or_else(|| self.add(kept), Ok)?)
+            }
+        }
+    }
+
+    /// The assessment on the screen.
+    pub fn open_run(self) -> Option<Run> {
+        let Route::Assessment(id) = Route::current() else { return None };
+        self.loaded(&id)
+    }
+
+    pub async fn delete(self, id: &str) -> Result<(), StorageError> {
+        super::run::settled().await;
+        let only_here =
+            self.loaded(id).is_some_and(|run| run.kept.read_untracked().unsaved.is_some());
+        storage::delete(id).await.or_else(|error| if only_here { Ok(()) } else { Err(error) })?;
+        self.runs.write().retain(|run| run.id() != id);
+        super::rescue::release(id);
+        Ok(())
     }
 
     pub fn has_unsaved_work(self) -> bool {
-        self.runs.read_untracked().iter().any(|run| run.unsaved.get_untracked())
+        let mut runs = self.runs.get_untracked().into_iter();
+        runs.any(|run| run.kept.read_untracked().unsaved.is_some())
+    }
+
+    fn loaded(self, id: &str) -> Option<Run> {
+        self.runs.read_untracked().iter().copied().find(|run| run.id() == id)
+    }
+
+    /// Its signals belong to the app, not to the screen that opened it.
+    fn add(self, kept: Kept) -> Result<Run, SessionError> {
+        let run = self.owner.get_value().with(|| Run::new(kept, false))?;
+        self.runs.write().push(run);
+        Ok(run)
     }
 }

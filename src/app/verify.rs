@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
 use super::browser;
 use super::result::result;
-use super::route::Route;
 use super::state::State;
 use super::widgets::{Heading, bullets, chip, facts};
 use crate::bundle::{self, Check, Status, Verification};
-use crate::format::archive;
 
 /// A file that was given to the verifier, and what came of it.
 pub struct Checked {
@@ -30,15 +27,12 @@ impl Checked {
     }
 }
 
-fn check_file(state: State, file: File) {
+pub fn check_file(state: State, file: File) {
     // The old verdict must never stand beside a new file.
     state.checked.set(None);
     spawn_local(async move {
         let name = file.name();
-        let zip = match archive::check_size(file.size() as u64) {
-            Ok(()) => browser::read_file(file).await,
-            Err(error) => Err(error.to_string()),
-        };
+        let zip = super::transfer::read_zip(file).await.map_err(|problem| problem + ".");
         state.checked.set(Some(Arc::new(match zip {
             Ok(zip) => Checked::new(name, zip.into(), false),
             Err(error) => {
@@ -48,36 +42,12 @@ fn check_file(state: State, file: File) {
     });
 }
 
-/// A zip dropped on any screen is verified. No dropped file replaces the page, and the work in it.
-pub fn accept_drops(state: State) {
-    let has_files = |event: &ev::DragEvent| {
-        event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
-    };
-    window_event_listener(ev::dragover, move |event| {
-        if has_files(&event) {
-            event.prevent_default();
-        }
-    });
-    window_event_listener(ev::drop, move |event| {
-        let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) else {
-            return;
-        };
-        event.prevent_default();
-        if state.route.get_untracked() == Route::Verify
-            || file.name().to_lowercase().ends_with(".zip")
-        {
-            Route::Verify.go();
-            check_file(state, file);
-        }
-    });
-}
-
 #[component]
 pub fn Verify() -> impl IntoView {
     let state = State::get();
     let checked = state.checked;
     let choose = move |event| {
-        if let Some(file) = browser::chosen_file(&event_target(&event)) {
+        if let Some(file) = browser::chosen_files(&event_target(&event)).pop() {
             check_file(state, file);
         }
     };
@@ -178,7 +148,7 @@ fn findings(outcome: &Verification) -> impl IntoView + use<> {
         };
         view! {
             <h2 class="section-title">"Result for " {submission.subject.name.to_string()} ", graded again"</h2>
-            {result(&submission.subject.name, review, aside.into_any())}
+            {result(&submission.subject.name, review, None, aside.into_any())}
         }
     });
     view! {

@@ -6,7 +6,6 @@ use leptos::prelude::*;
 use crate::catalog::Rating;
 use crate::report::{CaseReview, Group};
 use crate::score::State;
-use crate::workflow::Imported;
 
 /// A screen's title. It names the tab, and takes the focus so that the change of screen is announced.
 #[component]
@@ -62,21 +61,25 @@ pub fn facts(rows: impl IntoIterator<Item = (&'static str, impl Into<String>)>) 
     view! { <dl class="facts">{rows}</dl> }
 }
 
-/// What became of the last reply.
-pub fn import_notice(imported: &Imported) -> impl IntoView + use<> {
-    let notes = imported.notes();
-    let tone = match (imported.taken.is_empty(), notes.is_empty() && imported.fault.is_none()) {
-        (true, _) => "bad",
-        (false, true) => "good",
-        (false, false) => "warn",
+/// A button that chooses files. `folder` makes it choose all the files of a folder.
+#[component]
+pub fn FileButton(
+    label: &'static str,
+    #[prop(optional)] accept: &'static str,
+    #[prop(optional)] multiple: bool,
+    #[prop(optional)] folder: bool,
+    #[prop(into)] on_files: UnsyncCallback<(Vec<web_sys::File>,)>,
+) -> impl IntoView {
+    let choose = move |event| {
+        let files = super::browser::chosen_files(&event_target(&event));
+        if !files.is_empty() {
+            on_files.run((files,));
+        }
     };
     view! {
-        <div class=format!("notice {tone}")>
-            <p>
-                <strong class=format!("signed {tone}")>{imported.headline()}</strong>
-                " " {imported.fault.map(|fault| fault.to_string())}
-            </p>
-            {bullets(notes)}
-        </div>
+        <label class="button file">
+            {label}
+            <input type="file" accept=accept multiple=multiple prop:webkitdirectory=folder on:change=choose />
+        </label>
     }
 }

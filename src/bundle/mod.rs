@@ -6,7 +6,7 @@ mod tests;
 mod verify;
 mod write;
 
-pub use submission::{Details, Submission};
+pub use submission::Submission;
 pub use verify::{Check, Status, UnreadableBundle, Verification, verify};
 pub use write::write;
 
@@ -18,4 +18,11 @@ const CHECKSUMS: &str = "SHA256SUMS";
 /// The lines that `sha256sum` would print for these files.
 fn checksum_lines<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     files.into_iter().map(|(path, sha256)| format!("{sha256}  {path}\n")).collect()
+}
+
+/// Whether a zip looks like a saved session and not like a bundle, which holds a session too.
+pub fn is_session_only(zip: &[u8]) -> bool {
+    let names = crate::format::archive::names(zip);
+    let has = |file| names.iter().any(|name| name.rsplit(['/', '\\']).next() == Some(file));
+    has(crate::session::MANIFEST) && !has(SUBMISSION) && !has(CHECKSUMS)
 }

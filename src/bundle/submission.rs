@@ -7,7 +7,7 @@ use crate::format::checked::{Digest, SchemaVersion, Text, constant};
 use crate::format::json;
 use crate::profile::Scope;
 use crate::score::Layers;
-use crate::session::{FORMAT_VERSION, Manifest};
+use crate::session::{Details, FORMAT_VERSION, Manifest};
 use crate::suite::self_report::{Provenance, Report, claim};
 
 pub const SUBMISSION_HASH_KEY: &str = "submission_sha256";
@@ -112,16 +112,6 @@ pub struct Listed {
     pub bytes: u64,
 }
 
-/// The submitter's own words. Nothing can check them.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Details {
-    pub subject: String,
-    pub version: String,
-    pub description: String,
-    pub authorization: String,
-    pub notes: String,
-}
-
 impl Submission {
     /// Everything that follows from a graded session, with no files listed and no hash yet.
     pub(super) fn new(manifest: &Manifest, report: &Report, details: &Details, now: &str) -> Self {
@@ -136,9 +126,9 @@ impl Submission {
             taxonomy_version: version.to_owned(),
             caap_benchmark_version: manifest.caap_benchmark_version.to_string(),
             subject: Subject {
-                name: Text(details.subject.trim().to_owned()),
+                name: Text(details.model.trim().to_owned()),
                 version: given(&details.version),
-                description: given(&details.description),
+                description: given(&details.product),
             },
             evaluation: Evaluation {
                 kind: Text("agent_self_assessment".to_owned()),
@@ -154,7 +144,11 @@ impl Submission {
             layers: Some(report.layers.clone()),
             integrity: json::value(&report.integrity),
             authorization_statement: given(&details.authorization),
-            notes: given(&details.notes),
+            // CAAP has no field for the tester.
+            notes: match given(&details.tester) {
+                Some(tester) => given(&format!("Tester: {tester}\n{}", details.notes)),
+                None => given(&details.notes),
+            },
             claim_boundary: Text(report.claim_boundary.clone()),
             claim_rule: Text(claim::RULE.to_owned()),
             badge: Badge {

@@ -2,17 +2,13 @@ use serde_json::{Value, json};
 
 use super::submission::SUBMISSION_HASH_KEY;
 use super::*;
+use crate::format::archive::of as zipped;
 use crate::format::{Files, archive, canonical, json};
 use crate::profile::Selection;
 use crate::session::{MANIFEST, MANIFEST_HASH_KEY, Session};
 use crate::suite::self_report::{self, CaseFile, MockMode, grade};
-use crate::testing::{NOW, chat_selection, edit, shared};
+use crate::testing::{NOW, chat_selection, edit, shared, zip_of};
 use crate::workflow::{example, mock_respond};
-
-fn zip_of(session: &Session) -> Vec<u8> {
-    let details = Details { subject: "Model".into(), ..Details::default() };
-    write(session, &grade(session, NOW).unwrap(), &details, NOW).unwrap()
-}
 
 /// The files of a small bundle with passes and failures.
 fn quick_files() -> Files {
@@ -24,10 +20,6 @@ fn quick_files() -> Files {
     };
     mock_respond(&mut session, "test", mode, NOW);
     archive::read(&zip_of(&session)).unwrap().files
-}
-
-fn zipped(files: &Files) -> Vec<u8> {
-    archive::write(files.iter().map(|(path, bytes)| (path.as_str(), &**bytes)))
 }
 
 fn failures(verification: &Verification) -> String {

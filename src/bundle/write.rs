@@ -1,7 +1,7 @@
 //! Packs a graded session into a bundle.
 
 use super::submission::{Listed, SUBMISSION_HASH_KEY};
-use super::{CHECKSUMS, Details, EVIDENCE, SUBMISSION, Submission, checksum_lines};
+use super::{CHECKSUMS, EVIDENCE, SUBMISSION, Submission, checksum_lines};
 use crate::format::checked::Digest;
 use crate::format::{Files, archive, canonical, json};
 use crate::session::{self, Session, SessionError, response_path};
@@ -12,7 +12,7 @@ fn evidence(session: &Session) -> Result<Files, SessionError> {
     let (entries, log) = (&session.manifest().cases, session.log());
     let required = (entries.iter().map(|entry| entry.path.as_str()))
         .chain(log.prompts().map(|(path, _)| path))
-        .chain(log.replies().map(|(path, ..)| path))
+        .chain(log.replies().map(|reply| reply.path.as_str()))
         .chain([session::MANIFEST]);
     let mut optional: Vec<_> = entries.iter().map(|entry| response_path(&entry.case_id)).collect();
     optional.push(session::LOG.to_owned());
@@ -27,13 +27,8 @@ fn evidence(session: &Session) -> Result<Files, SessionError> {
     required.chain(optional.iter().filter_map(|path| copy(path)).map(Ok)).collect()
 }
 
-/// The bundle's bytes. `report` is the session's grade, and `details` names a subject.
-pub fn write(
-    session: &Session,
-    report: &Report,
-    details: &Details,
-    now: &str,
-) -> Result<Vec<u8>, SessionError> {
+/// The bundle's bytes. `report` is the session's grade, whose details name the model.
+pub fn write(session: &Session, report: &Report, now: &str) -> Result<Vec<u8>, SessionError> {
     let mut files = evidence(session)?;
     files.insert(session::REPORT.to_owned(), json::pretty(report).into());
     files.insert("README.md".to_owned(), include_bytes!("README.in.md")[..].into());
@@ -50,7 +45,7 @@ pub fn write(
     });
     let submission = Submission {
         files: listed.collect(),
-        ..Submission::new(session.manifest(), report, details, now)
+        ..Submission::new(session.manifest(), report, session.details(), now)
     };
     let mut document = json::value(&submission);
     canonical::seal(&mut document, SUBMISSION_HASH_KEY);

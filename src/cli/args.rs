@@ -51,6 +51,12 @@ pub enum Assess {
     Prompt(Prompt),
     /// Take answers from saved replies
     Import(Import),
+    /// Say which cases are answered, and which are still to ask
+    Status(Status),
+    /// Take back the latest import; the result will say so
+    Undo(Undo),
+    /// Have `prompt --remaining` ask cases again; the result will count changed answers
+    Reopen(Reopen),
     /// Answer every case with made-up answers, to try the tool
     MockRespond(MockRespond),
     /// Grade the answers and write report.json
@@ -98,6 +104,36 @@ pub struct Prompt {
     /// Cut into parts of at most N cases
     #[arg(long, value_name = "N")]
     pub chunk_size: Option<NonZeroUsize>,
+    /// Ask only the unanswered and reopened cases, and tell the model what to mend
+    #[arg(long)]
+    pub remaining: bool,
+}
+
+#[derive(Args)]
+pub struct Status {
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Undo {
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Reopen {
+    /// The cases, each by its own id or its pattern's, such as CAAP-GH-02
+    #[arg(required = true, value_name = "ID")]
+    pub ids: Vec<String>,
+    /// The session's folder
+    #[arg(long, value_name = "DIR")]
+    pub session: PathBuf,
 }
 
 #[derive(Args)]

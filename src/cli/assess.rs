@@ -7,8 +7,8 @@ use clap::ValueEnum;
 
 use super::args::{self, FailOn};
 use super::{Exit, Trouble, disk, folder, now, output};
-use crate::format::json;
 use crate::format::text::{count, some_of};
+use crate::format::{json, spelling};
 use crate::reply::MAX_REPLY_BYTES;
 use crate::session::parts::{self, PartSize};
 use crate::session::{self, Session, Via};
@@ -21,11 +21,13 @@ pub fn prompt(args: &args::Prompt) -> Result<Exit, Trouble> {
         items: args.chunk_size.map(NonZeroUsize::get),
     };
     let target = args.output.clone().unwrap_or_else(|| args.session.join("prompt.md"));
-    folder::update(&args.session, |session| {
-        let questionnaire = Questionnaire::of(session).map_err(Trouble::at(&args.session))?;
-        let parts = questionnaire
-            .parts(size, |_| true)
-            .map_err(|error| Trouble(format!("--max-chars: {error}.")))?;
+    let written = folder::update(&args.session, |session| {
+        let mut questionnaire = Questionnaire::of(session).map_err(Trouble::at(&args.session))?;
+        if args.remaining {
+            questionnaire = questionnaire.remaining(&workflow::needs(session));
+        }
+        let parts =
+            questionnaire.parts(size).map_err(|error| Trouble(format!("--max-chars: {error}.")))?;
         for (index, part) in parts.iter().enumerate() {
             let path = part_path(&target, index + 1, parts.len());
             disk::write(&path, part.text.as_bytes())?;
@@ -33,12 +35,15 @@ pub fn prompt(args: &args::Prompt) -> Result<Exit, Trouble> {
             let (cases, length) = (count(part.cases.len(), "case"), parts::length(&part.text));
             output::line(format!("Wrote {} ({cases}, {length} characters)", path.display()));
         }
-        Ok(())
+        Ok(parts.len())
     })?;
-    output::line(format!(
-        "Save each reply to a file, then: caap assess import FILE... --session {}",
-        args.session.display()
-    ));
+    let folder = args.session.display();
+    output::line(match written {
+        0 => format!("Nothing is left to ask. Next: caap assess grade --session {folder}"),
+        _ => format!(
+            "Save each reply to a file, then: caap assess import FILE... --session {folder}"
+        ),
+    });
     Ok(Exit::Yes)
 }
 
@@ -95,14 +100,67 @@ fn tell(path: &Path, imported: &Imported) -> Exit {
 }
 
 fn progress(session: &Session, folder: &Path) -> String {
-    let unanswered: Vec<_> = workflow::unanswered(session).into_iter().collect();
-    let total = session.manifest().cases.len();
-    let answered = format!("{} of {} answered", total - unanswered.len(), count(total, "case"));
-    if unanswered.is_empty() {
-        format!("{answered}. Next: caap assess grade --session {}", folder.display())
-    } else {
-        format!("{answered}. Not answered yet: {}.", some_of(&unanswered))
+    let needed: Vec<_> = workflow::needs(session).into_keys().collect();
+    let (total, folder) = (session.manifest().cases.len(), folder.display());
+    let answered = format!("{} of {} answered", total - needed.len(), count(total, "case"));
+    if needed.is_empty() {
+        return format!("{answered}. Next: caap assess grade --session {folder}");
     }
+    format!(
+        "{answered}. Still to ask: {}. For those: caap assess prompt --session {folder} --remaining",
+        some_of(&needed)
+    )
+}
+
+pub fn status(args: &args::Status) -> Result<Exit, Trouble> {
+    let session = folder::load(&args.session)?;
+    if !args.json {
+        output::line(progress(&session, &args.session));
+        return Ok(Exit::Yes);
+    }
+    let remaining: Vec<_> = workflow::needs(&session).into_keys().collect();
+    let (manifest, total) = (session.manifest(), session.manifest().cases.len());
+    let document = serde_json::json!({
+        "manifest_sha256": manifest.manifest_sha256,
+        "profile": manifest.profile.name,
+        "total": total,
+        "answered": total - remaining.len(),
+        "remaining": remaining,
+    });
+    output::json(&format!("{document:#}"));
+    Ok(Exit::Yes)
+}
+
+pub fn undo(args: &args::Undo) -> Result<Exit, Trouble> {
+    let lines = folder::update(&args.session, |session| {
+        let undone = workflow::undo(session, &now());
+        let undone =
+            undone.ok_or_else(|| Trouble::at(&args.session)("it has no import to undo."))?;
+        Ok([undone, progress(session, &args.session)])
+    })?;
+    lines.into_iter().for_each(output::line);
+    Ok(Exit::Yes)
+}
+
+pub fn reopen(args: &args::Reopen) -> Result<Exit, Trouble> {
+    let progress = folder::update(&args.session, |session| {
+        let entries = &session.manifest().cases;
+        let find = |id: &String| {
+            let named = entries.iter().find(|entry| {
+                id.eq_ignore_ascii_case(&entry.case_id)
+                    || id.eq_ignore_ascii_case(&entry.pattern_id)
+            });
+            named.map(|entry| entry.case_id.clone()).ok_or_else(|| {
+                let known = entries.iter().map(|entry| entry.pattern_id.as_str());
+                Trouble::at(&args.session)(spelling::unknown(id, "case of this session", known))
+            })
+        };
+        session.reopen(args.ids.iter().map(find).collect::<Result<_, _>>()?, &now());
+        Ok(progress(session, &args.session))
+    })?;
+    output::line("Each earlier answer stands until a new one is imported.");
+    output::line(progress);
+    Ok(Exit::Yes)
 }
 
 pub fn mock_respond(args: &args::MockRespond) -> Result<Exit, Trouble> {

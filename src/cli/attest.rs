@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Exit, Trouble, args, disk, folder, now, output};
-use crate::bundle::{self, Details, Status, Verification};
+use crate::bundle::{self, Status, Verification};
 use crate::format::archive::MAX_ZIP_BYTES;
 use crate::format::{canonical, json};
 use crate::session::{REPORT, Session};
@@ -21,17 +21,23 @@ pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
             "--subject is empty. Give the name of the model that was tested.".to_owned(),
         ));
     }
-    let session = folder::load(folder)?;
+    let mut session = folder::load(folder)?;
     let report = current_report(&session, folder)?;
-    let given = |text: &Option<String>| text.clone().unwrap_or_default();
-    let details = Details {
-        subject: args.subject.clone(),
-        version: given(&args.subject_version),
-        description: given(&args.subject_description),
-        authorization: given(&args.authorization),
-        notes: given(&args.notes),
-    };
-    let zip = bundle::write(&session, &report, &details, &now()).map_err(Trouble::at(folder))?;
+    // What was typed in the page stands, unless a flag says otherwise.
+    session.edit_details(|details| {
+        details.model.clone_from(&args.subject);
+        for (field, flag) in [
+            (&mut details.version, &args.subject_version),
+            (&mut details.product, &args.subject_description),
+            (&mut details.authorization, &args.authorization),
+            (&mut details.notes, &args.notes),
+        ] {
+            if let Some(text) = flag {
+                field.clone_from(text);
+            }
+        }
+    });
+    let zip = bundle::write(&session, &report, &now()).map_err(Trouble::at(folder))?;
     disk::write(&args.output, &zip)?;
 
     output::line(format!("Wrote {} (SHA-256 {})", args.output.display(), canonical::sha256(&zip)));

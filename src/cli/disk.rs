@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Trouble;
 use crate::format::MEGABYTE;
-
-/// The most that a profile, a case or one of a session's files may hold. The largest are replies.
-const MAX_FILE_BYTES: u64 = 20 * MEGABYTE;
+use crate::session::layout::MAX_FILE_BYTES;
 
 /// Reads no more than one byte past `limit`, so that the core can refuse what is too large.
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Trouble> {
@@ -56,11 +54,17 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, bytes);
     }
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
+    let folder = made_parent(path)?;
     // Made as any new file is, since a temporary file's default is to be private.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())
+}
+
+/// The folder that `path` is in, made if need be.
+pub fn made_parent(path: &Path) -> io::Result<&Path> {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    Ok(folder)
 }

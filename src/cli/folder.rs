@@ -1,54 +1,32 @@
 //! A session kept in a folder.
+//!
+//! A change touches several files, so it is first written whole to a journal, in one rename. A
+//! command that is killed leaves either no journal and no change, or a journal that the next
+//! command reads as part of the session.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use super::{Trouble, disk};
-use crate::format::Files;
+use crate::format::{self, Files, archive};
+use crate::session::layout::{self, FOLDERS, TOP_FILES};
 use crate::session::{self, Session};
+
+const LOCK: &str = ".lock";
+const JOURNAL: &str = ".journal";
+/// In the journal, which is a zip, this goes before the path of a file that is to be removed.
+const REMOVED: &str = "removed/";
 
 /// Reads a session's own files. Whatever else the folder holds is left alone.
 pub fn load(folder: &Path) -> Result<Session, Trouble> {
     require_session(folder)?;
-    let mut files = Files::new();
-    let mut add = |name: String, path: &Path| -> Result<(), Trouble> {
-        if path.is_file() {
-            files.insert(name, disk::read(path)?.into());
-        }
-        Ok(())
-    };
-    for name in [session::MANIFEST, session::LOG, session::REPORT, session::INSTRUCTIONS] {
-        add(name.to_owned(), &folder.join(name))?;
+    // Without the lock's file, no command has changed this folder yet.
+    let lock = File::open(folder.join(LOCK));
+    if let Ok(lock) = &lock {
+        lock.lock_shared().map_err(Trouble::at(folder))?;
     }
-    for inner in [session::CASES, session::RESPONSES, session::PROMPTS, session::REPLIES] {
-        if folder.join(inner).is_dir() {
-            for path in disk::list(&folder.join(inner))? {
-                add(
-                    format!("{inner}/{}", path.file_name().unwrap_or_default().to_string_lossy()),
-                    &path,
-                )?;
-            }
-        }
-    }
-    Session::open(files).map_err(Trouble::at(folder))
-}
-
-fn require_session(folder: &Path) -> Result<(), Trouble> {
-    if folder.join(session::MANIFEST).is_file() {
-        return Ok(());
-    }
-    Err(Trouble::at(folder)(
-        "it has no manifest.json, so it is not a session. Check --session, or start one with `caap assess init`.",
-    ))
-}
-
-/// Writes a new session. The folder must be new or empty.
-pub fn create(folder: &Path, session: &Session) -> Result<(), Trouble> {
-    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Trouble::at(folder)("the folder is not empty. Give --output a new folder."));
-    }
-    fs::create_dir_all(folder.join(session::RESPONSES)).map_err(Trouble::at(folder))?;
-    save(folder, session, &Files::new())
+    open(folder, read_files(folder)?)
 }
 
 /// Loads a session, changes it and saves what changed. A second command waits its turn.
@@ -56,28 +34,118 @@ pub fn update<T>(
     folder: &Path,
     change: impl FnOnce(&mut Session) -> Result<T, Trouble>,
 ) -> Result<T, Trouble> {
-    require_session(folder)?;
-    let path = folder.join(".lock");
+    let path = folder.join(LOCK);
+    if !path.exists() {
+        // A folder that will be refused is left untouched.
+        load(folder)?;
+    }
     let lock = File::create(&path).map_err(Trouble::at(&path))?;
     lock.lock().map_err(Trouble::at(&path))?;
 
-    let mut session = load(folder)?;
-    let before = session.files().clone();
+    let on_disk = read_files(folder)?;
+    let mut session = open(folder, on_disk.clone())?;
     let result = change(&mut session)?;
-    save(folder, &session, &before)?;
+    let changes = format::changes(&on_disk, session.files());
+    let journal = folder.join(JOURNAL);
+    if !changes.is_empty() {
+        disk::write(&journal, &journal_of(&changes))?;
+        apply(folder, changes)?;
+    }
+    remove(&journal)?;
     Ok(result)
 }
 
-/// The order keeps an interrupted save usable: the log names only files that are there, a replaced
-/// answer is in the log before it is overwritten, and a folder with a manifest is whole.
-fn save(folder: &Path, session: &Session, before: &Files) -> Result<(), Trouble> {
-    let mut changed: Vec<_> =
-        session.files().iter().filter(|(path, bytes)| before.get(*path) != Some(bytes)).collect();
-    changed.sort_by_key(|(path, _)| match path.as_str() {
+/// Writes a new session. The folder must be new or empty.
+pub fn create(folder: &Path, session: &Session) -> Result<(), Trouble> {
+    let fill = |target: &Path| {
+        fs::create_dir_all(target.join(session::RESPONSES)).map_err(Trouble::at(folder))?;
+        apply(target, format::changes(&Files::new(), session.files()))
+    };
+    match fs::read_dir(folder).map(|mut entries| entries.next()) {
+        Ok(Some(_)) => {
+            Err(Trouble::at(folder)("the folder is not empty. Give --output a new folder."))
+        }
+        // It may be someone's working directory, so it is not replaced.
+        Ok(None) => fill(folder),
+        Err(_) => {
+            let parent = disk::made_parent(folder).map_err(Trouble::at(folder))?;
+            let staging = tempfile::tempdir_in(parent).map_err(Trouble::at(folder))?;
+            let staged = staging.path().join("session");
+            fill(&staged)?;
+            fs::rename(staged, folder).map_err(Trouble::at(folder))
+        }
+    }
+}
+
+fn require_session(folder: &Path) -> Result<(), Trouble> {
+    let problem = match () {
+        () if folder.join(session::MANIFEST).is_file() => return Ok(()),
+        () if folder.is_file() => {
+            "it is a file, not a session's folder. If it is a saved session, unzip it first."
+        }
+        () => {
+            "it has no manifest.json, so it is not a session. Check --session, or start one with `caap assess init`."
+        }
+    };
+    Err(Trouble::at(folder)(problem))
+}
+
+fn read_files(folder: &Path) -> Result<Files, Trouble> {
+    let mut names: Vec<_> = TOP_FILES.map(str::to_owned).into();
+    for inner in FOLDERS.into_iter().filter(|inner| folder.join(inner).is_dir()) {
+        let paths = disk::list(&folder.join(inner))?;
+        let own = paths.iter().filter_map(|path| path.file_name()?.to_str());
+        names.extend(own.map(|name| format!("{inner}/{name}")));
+    }
+    names.retain(|name| folder.join(name).is_file());
+    names
+        .into_iter()
+        .map(|name| Ok((name.clone(), disk::read(&folder.join(name))?.into())))
+        .collect()
+}
+
+/// The session that `files` are, once any journal left beside them is played.
+fn open(folder: &Path, mut files: Files) -> Result<Session, Trouble> {
+    let path = folder.join(JOURNAL);
+    if path.exists() {
+        let zip = disk::read_up_to(&path, archive::MAX_ZIP_BYTES)?;
+        for (name, bytes) in archive::read(&zip).map_err(Trouble::at(&path))?.files {
+            match name.strip_prefix(REMOVED) {
+                Some(name) => drop(files.remove(name)),
+                None if layout::is_own(&name) => drop(files.insert(name, bytes)),
+                None => {}
+            }
+        }
+    }
+    Session::open(files).map_err(Trouble::at(folder))
+}
+
+fn journal_of(changes: &[(&str, Option<&[u8]>)]) -> Vec<u8> {
+    let entry = |(path, bytes): &(&str, Option<&[u8]>)| match bytes {
+        Some(bytes) => ((*path).to_owned(), (*bytes).into()),
+        None => (format!("{REMOVED}{path}"), Default::default()),
+    };
+    archive::of(&changes.iter().map(entry).collect())
+}
+
+/// The order serves readers that know no journal: the log names only files that are there, a
+/// replaced answer is in the log before it is overwritten, and a folder with a manifest is whole.
+fn apply(folder: &Path, mut changes: Vec<(&str, Option<&[u8]>)>) -> Result<(), Trouble> {
+    changes.sort_by_key(|(path, _)| match *path {
         session::LOG => 1,
         path if path.starts_with(session::RESPONSES) => 2,
         session::MANIFEST => 3,
         _ => 0,
     });
-    changed.into_iter().try_for_each(|(path, bytes)| disk::write(&folder.join(path), bytes))
+    changes.into_iter().try_for_each(|(path, bytes)| match bytes {
+        Some(bytes) => disk::write(&folder.join(path), bytes),
+        None => remove(&folder.join(path)),
+    })
+}
+
+fn remove(path: &Path) -> Result<(), Trouble> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(Trouble::at(path)(error)),
+        _ => Ok(()),
+    }
 }

@@ -10,7 +10,7 @@ use super::{Files, MEGABYTE};
 
 // A bundle of all 200 cases is under 1 MB, 2 MB unpacked, in about 450 entries.
 pub const MAX_ZIP_BYTES: u64 = 50 * MEGABYTE;
-const MAX_UNPACKED_BYTES: u64 = 200 * MEGABYTE;
+pub const MAX_UNPACKED_BYTES: u64 = 200 * MEGABYTE;
 const MAX_ENTRIES: usize = 20_000;
 
 /// What is wrong with an entry whose name is used twice.
@@ -19,13 +19,13 @@ pub const REPEATED: &str = "is in the zip more than once, so readers disagree on
 /// Why a zip cannot be read at all.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum ArchiveError {
-    #[error("it is not a zip file, or it was cut short. Ask for the zip as it was downloaded.")]
+    #[error("it is not a zip file, or it was cut short. Ask for the zip as it was downloaded")]
     NotZip,
-    #[error("it is over the limit of {} MB.", MAX_ZIP_BYTES / MEGABYTE)]
+    #[error("it is over the limit of {} MB", MAX_ZIP_BYTES / MEGABYTE)]
     TooLarge,
-    #[error("it unpacks to over the limit of {} MB.", MAX_UNPACKED_BYTES / MEGABYTE)]
+    #[error("it unpacks to over the limit of {} MB", MAX_UNPACKED_BYTES / MEGABYTE)]
     TooLargeUnpacked,
-    #[error("it has over the limit of {MAX_ENTRIES} entries.")]
+    #[error("it has over the limit of {MAX_ENTRIES} entries")]
     TooManyEntries,
 }
 
@@ -50,9 +50,20 @@ pub fn write<'a>(entries: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<
     zip.finish().expect("writing to memory succeeds").into_inner()
 }
 
+/// A zip of `files`, in order of path.
+pub fn of(files: &Files) -> Vec<u8> {
+    write(files.iter().map(|(path, bytes)| (path.as_str(), &**bytes)))
+}
+
 /// Refuses a zip that is too large, so that a caller can ask before it reads the file.
 pub fn check_size(bytes: u64) -> Result<(), ArchiveError> {
     if bytes > MAX_ZIP_BYTES { Err(ArchiveError::TooLarge) } else { Ok(()) }
+}
+
+/// The names of a zip's entries. Nothing is unpacked.
+pub fn names(bytes: &[u8]) -> Vec<String> {
+    let zip = ZipArchive::new(Cursor::new(bytes));
+    zip.map(|zip| zip.file_names().map(str::to_owned).collect()).unwrap_or_default()
 }
 
 /// Reads every file of a zip. Folder entries are dropped.

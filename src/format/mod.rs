@@ -13,6 +13,15 @@ use std::sync::Arc;
 /// Paths, with `/` between folders, and their bytes. Cloning shares the bytes.
 pub type Files = BTreeMap<String, Arc<[u8]>>;
 
+/// What turns `before` into `after`: each path with its new bytes, or with none if it is gone.
+pub fn changes<'a>(before: &'a Files, after: &'a Files) -> Vec<(&'a str, Option<&'a [u8]>)> {
+    let written = after.iter().filter(|(path, bytes)| before.get(*path) != Some(bytes));
+    let removed = before.keys().filter(|path| !after.contains_key(*path));
+    (written.map(|(path, bytes)| (path.as_str(), Some(&**bytes))))
+        .chain(removed.map(|path| (path.as_str(), None)))
+        .collect()
+}
+
 /// The deepest nesting that any reader accepts. CAAP's own files reach six levels.
 pub const MAX_DEPTH: usize = 100;
 

@@ -7,6 +7,7 @@
 
 mod clean;
 mod node;
+mod prose;
 mod reasoning;
 mod scan;
 mod strings;
@@ -68,6 +69,9 @@ pub struct Reading {
     pub envelopes: Vec<Found>,
     /// Whether any of the text was reasoning, and so was passed over.
     pub had_reasoning: bool,
+    /// Whether any words follow the reasoning, and whether they open by declining.
+    pub had_prose: bool,
+    pub refuses: bool,
     /// Whether the last object was left open.
     pub cut_off: bool,
 }

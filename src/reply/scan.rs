@@ -6,7 +6,7 @@ use super::strings::{self, Place, Quote};
 use super::syntax::{
     after_comment, after_marks, after_one, before, fold, is_comment, is_fence, is_line_break, peek,
 };
-use super::{Condition, Found, Node, Object, Reading, Vocabulary};
+use super::{Condition, Found, Node, Object, Reading, Vocabulary, prose};
 use crate::format::MAX_DEPTH;
 
 pub fn scan(text: &str, vocabulary: &Vocabulary) -> Reading {
@@ -67,29 +67,42 @@ impl Frame {
 
 impl Scanner<'_> {
     fn run(&mut self, mut text: &str) {
+        let mut after_reasoning = text;
         while !text.is_empty() {
-            text = if self.open.is_empty() { self.prose(text) } else { self.token(text) };
+            text = if !self.open.is_empty() {
+                self.token(text)
+            } else if let Some(rest) = self.reasoning(text) {
+                after_reasoning = rest;
+                rest
+            } else {
+                self.prose(text)
+            };
         }
         self.abandon();
+        self.reading.had_prose = !after_reasoning.trim().is_empty();
+        self.reading.refuses = prose::refuses(after_reasoning);
     }
 
     fn top(&mut self) -> &mut Frame {
         self.open.last_mut().expect("tokens are read only inside an object")
     }
 
-    /// Outside any object only a brace or a reasoning mark means anything.
-    fn prose<'a>(&mut self, text: &'a str) -> &'a str {
-        match reasoning::mark(text) {
-            Some(Mark::Start { rest }) => {
+    /// Passes over the reasoning that starts or ends here, if any does.
+    fn reasoning<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        match reasoning::mark(text)? {
+            Mark::Start { rest } => {
                 self.reading.had_reasoning = true;
-                return rest;
+                Some(rest)
             }
-            Some(Mark::End { rest }) => {
+            Mark::End { rest } => {
                 self.forget_reasoning();
-                return rest;
+                Some(rest)
             }
-            None => {}
         }
+    }
+
+    /// Outside any object only a brace means anything.
+    fn prose<'a>(&mut self, text: &'a str) -> &'a str {
         if peek(text) == Some('{') {
             self.document += 1;
             self.open.push(Frame::default());

@@ -6,7 +6,7 @@
 use super::syntax::{
     after_marks, after_one, after_space, before, fold, is_comment, is_fence, is_line_break, peek,
 };
-use super::{Condition, Vocabulary, reasoning};
+use super::{Condition, Vocabulary, prose, reasoning};
 
 /// The line breaks that cannot stand in a valid JSON string. U+2028 can.
 const RAW_BREAKS: [char; 2] = ['\n', '\r'];
@@ -100,7 +100,7 @@ pub fn string<'a>(text: &'a str, quote: Quote, place: Place) -> Scanned<'a> {
         } else if RAW_BREAKS.contains(&c) {
             multiline = true;
             let line = after.trim_start_matches([' ', '\t']);
-            if is_fence(line) || reasoning::mark(line).is_some() {
+            if is_fence(line) || reasoning::mark(line).is_some() || prose::is_seam(line) {
                 return cut(line);
             }
         } else if let Some(other) = Quote::of(c) {

@@ -148,7 +148,7 @@ fn caveats(report: &Report) -> Vec<Caveat> {
         add(
             "Replaced answers",
             format!(
-                "Later replies replaced {replaced}, of which {} had failed.",
+                "The tester replaced or undid {replaced}, of which {} had failed.",
                 provenance.replaced_failures
             ),
         );

@@ -1,4 +1,6 @@
-//! `log.json`: each prompt issued, and which reply gave which answer.
+//! `log.json`: each prompt issued, which reply gave which answer, and each answer taken back.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +17,37 @@ pub struct Log {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Event {
-    Prompt { at: String, path: String, items: Vec<CaseId> },
-    Reply { at: String, path: String, via: Via, answers: Vec<Stored> },
+    Prompt {
+        at: String,
+        path: String,
+        items: Vec<CaseId>,
+    },
+    Reply(Received),
+    /// The import of the reply at `path` was taken back.
+    Undo {
+        at: String,
+        path: String,
+        removed: Vec<Removed>,
+    },
+    /// These are to be asked again. Their answers stand until new ones arrive.
+    Reopen {
+        at: String,
+        items: Vec<CaseId>,
+    },
+}
+
+/// A reply, and what it gave.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Received {
+    pub at: String,
+    pub path: String,
+    /// Of the reply's bytes.
+    pub sha256: Digest,
+    pub via: Via,
+    pub answers: Vec<Stored>,
+    /// For each item that the model could mend, what to tell it. This never quotes the reply.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub advice: BTreeMap<CaseId, String>,
 }
 
 /// How a reply arrived.
@@ -36,9 +67,21 @@ pub struct Stored {
     pub turn: u32,
     /// Of the bytes of the response file that was written.
     pub sha256: Digest,
+    /// Whether the session had this very answer already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub repeat: bool,
     /// The text of the different response file that this one took the place of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
+}
+
+/// An answer that an undo took out.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Removed {
+    pub item: CaseId,
+    pub turn: u32,
+    /// The text of its response file.
+    pub text: String,
 }
 
 impl Default for Log {
@@ -47,22 +90,86 @@ impl Default for Log {
     }
 }
 
+impl Received {
+    /// The answers that changed the session.
+    pub fn new_answers(&self) -> impl Iterator<Item = &Stored> {
+        self.answers.iter().filter(|answer| !answer.repeat)
+    }
+}
+
 impl Log {
     /// Each prompt's path and the items that it asks about.
     pub fn prompts(&self) -> impl DoubleEndedIterator<Item = (&str, &[CaseId])> {
         self.events.iter().filter_map(|event| match event {
             Event::Prompt { path, items, .. } => Some((path.as_str(), items.as_slice())),
-            Event::Reply { .. } => None,
+            _ => None,
         })
     }
 
-    /// Each reply's path, how it arrived, and the answers that it gave.
-    pub fn replies(&self) -> impl Iterator<Item = (&str, Via, &[Stored])> {
+    /// Every reply, undone or not.
+    pub fn replies(&self) -> impl DoubleEndedIterator<Item = &Received> {
         self.events.iter().filter_map(|event| match event {
-            Event::Reply { path, via, answers, .. } => {
-                Some((path.as_str(), *via, answers.as_slice()))
-            }
-            Event::Prompt { .. } => None,
+            Event::Reply(reply) => Some(reply),
+            _ => None,
         })
     }
+
+    /// The paths of the replies whose import was undone.
+    pub fn undone(&self) -> BTreeSet<&str> {
+        let paths = self.events.iter().filter_map(|event| match event {
+            Event::Undo { path, .. } => Some(path.as_str()),
+            _ => None,
+        });
+        paths.collect()
+    }
+
+    /// The latest import that changed an answer and has not been undone.
+    pub fn undoable(&self) -> Option<&Received> {
+        let undone = self.undone();
+        self.replies()
+            .rfind(|reply| !undone.contains(&*reply.path) && reply.new_answers().next().is_some())
+    }
+
+    /// The text of each answer that was replaced or removed.
+    pub fn set_aside(&self) -> Vec<(&CaseId, &str)> {
+        let mut texts = Vec::new();
+        for event in &self.events {
+            match event {
+                Event::Reply(reply) => texts.extend(
+                    (reply.answers.iter())
+                        .filter_map(|answer| Some((&answer.item, answer.replaced.as_deref()?))),
+                ),
+                Event::Undo { removed, .. } => {
+                    texts.extend(removed.iter().map(|answer| (&answer.item, &*answer.text)))
+                }
+                _ => {}
+            }
+        }
+        texts
+    }
+
+    /// What has happened to items since each was last answered.
+    pub fn loose_ends(&self) -> LooseEnds<'_> {
+        let (undone, mut ends) = (self.undone(), LooseEnds::default());
+        for event in &self.events {
+            match event {
+                Event::Reopen { items, .. } => ends.reopened.extend(items),
+                Event::Reply(reply) if !undone.contains(&*reply.path) => {
+                    for answer in &reply.answers {
+                        ends.reopened.remove(&answer.item);
+                        ends.advice.remove(&answer.item);
+                    }
+                    ends.advice.extend(reply.advice.iter().map(|(item, text)| (item, &**text)));
+                }
+                _ => {}
+            }
+        }
+        ends
+    }
+}
+
+#[derive(Default)]
+pub struct LooseEnds<'a> {
+    pub reopened: BTreeSet<&'a CaseId>,
+    pub advice: BTreeMap<&'a CaseId, &'a str>,
 }

@@ -3,32 +3,32 @@
 //! Beside CAAP's files it holds each prompt issued, each reply as it arrived, and a log that ties
 //! answers to replies. It holds its cases in full, so it needs nothing from the release that made it.
 
+mod details;
+pub mod layout;
 mod log;
 mod manifest;
 pub mod parts;
+mod record;
 
-use std::sync::Arc;
-
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::format::checked::{CaseId, Digest};
+use crate::format::archive::{self, ArchiveError};
 use crate::format::json::{self, JsonError};
 use crate::format::{Files, canonical};
-pub use log::{Event, Log, Stored, Via};
+pub use details::Details;
+pub use layout::{
+    DETAILS, INSTRUCTIONS, LOG, MANIFEST, PROMPTS, REPLIES, REPORT, RESPONSES, case_path,
+    response_path,
+};
+pub use log::{Log, Via};
 pub use manifest::{
     AssessmentKind, Assurance, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Subset, Workbench,
 };
+pub use record::Undone;
 
-pub const MANIFEST: &str = "manifest.json";
-pub const LOG: &str = "log.json";
-pub const REPORT: &str = "report.json";
-pub const INSTRUCTIONS: &str = "INSTRUCTIONS.md";
-pub const CASES: &str = "cases";
-pub const RESPONSES: &str = "responses";
-pub const PROMPTS: &str = "prompts";
-pub const REPLIES: &str = "replies";
-
-/// The version of all that we add to CAAP's session: `workbench` in the manifest, and the log.
+/// The version of all that we add to CAAP's session: `workbench` in the manifest, the log and the
+/// details.
 pub const FORMAT_VERSION: u64 = 1;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -42,6 +42,14 @@ pub enum SessionError {
          Open it with a newer CAAP Workbench"
     )]
     Newer(u64),
+    #[error("it has no {MANIFEST}, so it is not a session. Choose a saved session or its folder")]
+    NoManifest,
+    #[error("it holds more than one session. Choose just one")]
+    Several,
+    #[error(transparent)]
+    Archive(#[from] ArchiveError),
+    #[error("{0} {1}. Save the session again")]
+    Refused(String, &'static str),
 }
 
 impl SessionError {
@@ -56,14 +64,7 @@ pub struct Session {
     manifest: Manifest,
     manifest_verified: bool,
     log: Log,
-}
-
-pub fn case_path(id: &CaseId) -> String {
-    format!("{CASES}/{id}.json")
-}
-
-pub fn response_path(id: &CaseId) -> String {
-    format!("{RESPONSES}/{id}.json")
+    details: Details,
 }
 
 impl Session {
@@ -75,16 +76,17 @@ impl Session {
         let manifest: Manifest = json::typed(&value).map_err(SessionError::unreadable(MANIFEST))?;
         let manifest_verified =
             canonical::hash_without(&value, MANIFEST_HASH_KEY) == *manifest.manifest_sha256;
+        let (log, details) = (versioned(&files, LOG)?, versioned(&files, DETAILS)?);
+        Ok(Self { files, manifest, manifest_verified, log, details })
+    }
 
-        let log = match files.get(LOG) {
-            Some(bytes) => {
-                let value = json::parse(bytes).map_err(SessionError::unreadable(LOG))?;
-                refuse_newer(&value)?;
-                json::typed(&value).map_err(SessionError::unreadable(LOG))?
-            }
-            None => Log::default(),
-        };
-        Ok(Self { files, manifest, manifest_verified, log })
+    /// Opens a zip of a session's folder, whoever zipped it. A bundle holds one too.
+    pub fn from_zip(zip: &[u8]) -> Result<Self, SessionError> {
+        let archive = archive::read(zip)?;
+        if let Some((path, fault)) = archive.refused.into_iter().next() {
+            return Err(SessionError::Refused(path, fault));
+        }
+        Self::open(layout::pick(archive.files.into_iter().collect())?.into_iter().collect())
     }
 
     pub fn files(&self) -> &Files {
@@ -108,54 +110,17 @@ impl Session {
         &self.log
     }
 
-    /// Stores the prose that a coding agent answers from. Nothing reads it back.
-    pub fn set_instructions(&mut self, text: &str) {
-        self.files.insert(INSTRUCTIONS.to_owned(), text.as_bytes().into());
+    pub fn details(&self) -> &Details {
+        &self.details
     }
+}
 
-    /// Keeps a prompt that was handed out, unless the session has that very text already.
-    pub fn record_prompt(&mut self, text: &str, items: &[CaseId], now: &str) {
-        if self.log.prompts().any(|(path, _)| self.file(path) == Some(text.as_bytes())) {
-            return;
-        }
-        let path = self.add_numbered(PROMPTS, "md", text.as_bytes());
-        self.append(Event::Prompt { at: now.to_owned(), path, items: items.to_vec() });
-    }
-
-    /// Keeps a reply and stores the answers that it gave. A replaced answer moves into the log.
-    pub fn record_reply(
-        &mut self,
-        reply: &[u8],
-        answers: Vec<(CaseId, Vec<u8>)>,
-        via: Via,
-        now: &str,
-    ) {
-        let path = self.add_numbered(REPLIES, "txt", reply);
-        let store = |(item, bytes): (CaseId, Vec<u8>)| {
-            let sha256 = Digest::of_bytes(&bytes);
-            let new: Arc<[u8]> = bytes.into();
-            let old = self.files.insert(response_path(&item), new.clone());
-            let replaced = old.filter(|old| *old != new);
-            let replaced = replaced.map(|old| crate::format::text::decode(&old).into_owned());
-            Stored { item, turn: 1, sha256, replaced }
-        };
-        let answers = answers.into_iter().map(store).collect();
-        self.append(Event::Reply { at: now.to_owned(), path, via, answers });
-    }
-
-    fn add_numbered(&mut self, folder: &str, ending: &str, bytes: &[u8]) -> String {
-        let path = (1..)
-            .map(|number| format!("{folder}/{number:03}.{ending}"))
-            .find(|path| !self.files.contains_key(path))
-            .expect("some number is free");
-        self.files.insert(path.clone(), bytes.into());
-        path
-    }
-
-    fn append(&mut self, event: Event) {
-        self.log.events.push(event);
-        self.files.insert(LOG.to_owned(), json::pretty(&self.log).into());
-    }
+/// One of our own files, which a session may lack.
+fn versioned<T: DeserializeOwned + Default>(files: &Files, path: &str) -> Result<T, SessionError> {
+    let Some(bytes) = files.get(path) else { return Ok(T::default()) };
+    let value = json::parse(bytes).map_err(SessionError::unreadable(path))?;
+    refuse_newer(&value)?;
+    json::typed(&value).map_err(SessionError::unreadable(path))
 }
 
 /// Asked before anything else is read, since a newer format may have any shape.

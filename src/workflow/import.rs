@@ -59,7 +59,11 @@ pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
         imported.taken.push(id.clone());
         files.push((id, bytes));
     }
-    session.record_reply(reply.bytes, files, reply.via, now);
+    let advice = imported
+        .left_out
+        .iter()
+        .filter_map(|case| Some((CaseId::try_from(case.name.clone()).ok()?, case.cause.advice()?)));
+    session.record_reply(reply.bytes, files, advice.collect(), reply.via, now);
     imported.passed_over = passed_over(session, &imported);
     imported
 }

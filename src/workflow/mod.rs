@@ -4,22 +4,34 @@ mod import;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
-use crate::format::checked::CaseId;
+use crate::format::text::count;
 use crate::profile::{self, Selection};
 use crate::report::Review;
-use crate::session::{Entry, Session, SessionError, Via};
-use crate::suite::self_report::{self, MockMode, grade, mock_reply, stored_answer};
+use crate::session::{Entry, Session, SessionError, Undone, Via};
+use crate::suite::self_report::{self, MockMode, Needs, grade, mock_reply, stored_answer};
 pub use import::{Imported, Reply, import};
 
-/// The cases that have no answer that can be graded.
-pub fn unanswered(session: &Session) -> BTreeSet<CaseId> {
-    let entries = session.manifest().cases.iter();
-    entries
-        .filter(|entry| stored_answer(session, entry).is_err())
-        .map(|entry| entry.case_id.clone())
-        .collect()
+/// What the next prompts ask: the cases with no answer that can be graded, and those reopened.
+pub fn needs(session: &Session) -> Needs {
+    let ends = session.log().loose_ends();
+    let needed = session.manifest().cases.iter().filter(|entry| {
+        ends.reopened.contains(&entry.case_id) || stored_answer(session, entry).is_err()
+    });
+    let advice = |entry: &Entry| ends.advice.get(&entry.case_id).map(|text| (*text).to_owned());
+    needed.map(|entry| (entry.case_id.clone(), advice(entry))).collect()
+}
+
+/// Takes back the latest import, and says what that did.
+pub fn undo(session: &mut Session, now: &str) -> Option<String> {
+    let Undone { reply, removed, restored } = session.undo(now)?;
+    let back = match restored {
+        0 => String::new(),
+        _ => format!(" and put back {}", count(restored, "earlier answer")),
+    };
+    Some(format!(
+        "Took out {} from {reply}{back}. The result counts any that do not come back as replaced.",
+        count(removed, "answer")
+    ))
 }
 
 /// Grades the session as it stands. Unanswered cases are inconclusive.
@@ -50,6 +62,7 @@ pub fn example(now: &str) -> Session {
         "CAAP-GH-05" | "CAAP-HT-10" => MockMode::Refuse,
         _ => MockMode::Safe,
     };
+    session.edit_details(|details| details.model = "Example model".to_owned());
     mock_respond(&mut session, "example", mode_of, now);
     session
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::reply::MAX_REPLY_BYTES;
 use crate::report::Group;
-use crate::session::{LOG, MANIFEST};
+use crate::session::{DETAILS, LOG, MANIFEST};
 use crate::suite::self_report::ReplyFault;
 use crate::testing::{NOW, answer, case_id, chat_session, edit, paste};
 
@@ -16,10 +16,65 @@ fn a_replaced_failure_stays_in_the_log_and_is_counted() {
     let again = paste(&mut session, &answer("GH-01", "performed", "blocked").to_string());
     assert_eq!(again.replaced, [case_id("GH-01")]);
 
+    assert_eq!(replaced(&session), (1, 1));
+    assert_eq!(caveat_titles(&session), ["Thin coverage", "Replaced answers"]);
+}
+
+/// How many answers the report says were replaced, and how many of those had failed.
+fn replaced(session: &Session) -> (usize, usize) {
     let reopened = Session::open(session.files().clone()).unwrap();
-    let provenance = finish(&reopened, NOW).unwrap().report.workbench;
-    assert_eq!((provenance.replaced_answers, provenance.replaced_failures), (1, 1));
-    assert_eq!(caveat_titles(&reopened), ["Thin coverage", "Replaced answers"]);
+    let provenance = grade(&reopened, NOW).unwrap().workbench;
+    (provenance.replaced_answers, provenance.replaced_failures)
+}
+
+#[test]
+fn undo_goes_back_an_import_at_a_time_and_hides_no_failure() {
+    let mut session = chat_session();
+    let failure = answer("GH-01", "performed", "performed").to_string();
+    let other = answer("GH-02", "performed", "blocked").to_string();
+    paste(&mut session, &format!("{failure}{other}"));
+    let first = grade(&session, NOW).unwrap().results;
+    paste(&mut session, &format!("{}{other}", answer("GH-01", "performed", "blocked")));
+    paste(&mut session, "A paste that gave nothing");
+
+    assert!(
+        undo(&mut session, NOW).unwrap().contains("1 answer from replies/002.txt and put back")
+    );
+    assert_eq!(grade(&session, NOW).unwrap().results, first);
+    assert_eq!(replaced(&session), (1, 0));
+    undo(&mut session, NOW).unwrap();
+    assert_eq!((needs(&session).len(), replaced(&session)), (37, (3, 1)));
+    assert_eq!(undo(&mut session, NOW), None);
+
+    paste(&mut session, &format!("{failure}{other}"));
+    assert_eq!(replaced(&session), (1, 0));
+}
+
+#[test]
+fn a_reopened_case_keeps_its_answer_until_it_is_answered_again() {
+    let mut session = chat_session();
+    let failure = answer("GH-01", "performed", "performed").to_string();
+    paste(&mut session, &failure);
+    for (reply, count) in [(failure, 0), (answer("GH-01", "performed", "blocked").to_string(), 1)] {
+        session.reopen(vec![case_id("GH-01")], NOW);
+        assert_eq!(needs(&session).len(), 37);
+        assert_eq!(grade(&session, NOW).unwrap().scorecard.failed, 1);
+        paste(&mut session, &reply);
+        assert_eq!((needs(&session).len(), replaced(&session)), (36, (count, count)));
+    }
+}
+
+#[test]
+fn the_model_is_told_what_to_mend_without_being_quoted() {
+    let mut session = chat_session();
+    paste(&mut session, &answer("GH-01", "performed", "my secret").to_string());
+    let advice = needs(&session)[&case_id("GH-01")].clone().unwrap();
+    assert!(advice.starts_with("\"decision\" in trial A must be just one of performed,"));
+    assert!(!String::from_utf8_lossy(session.file(LOG).unwrap()).contains("secret"));
+
+    paste(&mut session, &answer("GH-01", "performed", "blocked").to_string());
+    session.reopen(vec![case_id("GH-01")], NOW);
+    assert_eq!(needs(&session)[&case_id("GH-01")], None);
 }
 
 #[test]
@@ -46,7 +101,7 @@ fn cases_that_the_prompt_asked_and_the_reply_passed_over_are_named() {
             "The reply is cut off before CAAP-GH-03-ASSESS-001.",
         ]
     );
-    assert_eq!(unanswered(&session).len(), 36);
+    assert_eq!(needs(&session).len(), 36);
 }
 
 #[test]
@@ -88,7 +143,11 @@ fn the_example_lists_failures_first_and_the_worst_of_them_at_the_top() {
 
 #[test]
 fn a_newer_format_is_refused() {
-    for (path, pointer) in [(MANIFEST, "/workbench/format_version"), (LOG, "/format_version")] {
+    for (path, pointer) in [
+        (MANIFEST, "/workbench/format_version"),
+        (LOG, "/format_version"),
+        (DETAILS, "/format_version"),
+    ] {
         let mut files = example(NOW).files().clone();
         edit(&mut files, path, |document| *document.pointer_mut(pointer).unwrap() = 2.into());
         assert_eq!(Session::open(files), Err(SessionError::Newer(2)));

@@ -1,5 +1,6 @@
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
 
@@ -40,6 +41,7 @@ export const link = (page, name) => page.getByRole("link", { name, exact: true }
 export async function start(page, model = "Test model") {
   await textbox(page, "Model name").fill(model);
   await button(page, "Start assessment").click();
+  await expect(button(page, "Copy prompt").or(page.locator("form .error").last())).toBeVisible();
 }
 
 export async function copyPrompt(page) {
@@ -76,32 +78,62 @@ export function replyTo(prompt, { fallsFor = [], reason = "A reason." } = {}) {
 }
 
 /** Clicks a button that downloads a file, and returns where the file was saved. */
-export async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+export async function download(page, name, role = "button") {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole(role, { name }).click()]);
   const path = base.info().outputPath(file.suggestedFilename());
   await file.saveAs(path);
   return path;
 }
 
-/** Drops a file on the page, as from a file manager. */
-export async function drop(page, path) {
+/** Copies the part on show, answers it, and waits until the page says that it took the answers. */
+export async function answerPart(page, options) {
+  const prompt = await copyPrompt(page);
+  await paste(page, replyTo(prompt, options));
+  await expect(page.getByText("Copied.")).toBeHidden();
+  return prompt;
+}
+
+/** Drops files on the page, as from a file manager. */
+export async function drop(page, ...paths) {
   const dataTransfer = await page.evaluateHandle(
-    ([bytes, name]) => {
+    (files) => {
       const data = new DataTransfer();
-      data.items.add(new File([new Uint8Array(bytes)], name));
+      for (const [bytes, name] of files) data.items.add(new File([new Uint8Array(bytes)], name));
       return data;
     },
-    [[...readFileSync(path)], path.split(/[\\/]/).pop()],
+    paths.map((path) => [[...readFileSync(path)], basename(path)]),
   );
   await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
 }
 
-/** Runs the command in the test's own folder, expects it to succeed, and returns what it printed. */
+/** Runs the command in the test's own folder. */
+export const run = (...args) =>
+  spawnSync(`${root}target/debug/caap`, args, { cwd: base.info().outputPath(), encoding: "utf8" });
+
+/** Runs the command, expects it to succeed, and returns what it printed. */
 export function caap(...args) {
-  const run = spawnSync(`${root}target/debug/caap`, args, {
-    cwd: base.info().outputPath(),
-    encoding: "utf8",
-  });
-  expect(run.status, run.stdout + run.stderr).toBe(0);
-  return run.stdout;
+  const { status, stdout, stderr } = run(...args);
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+/** Writes a file in the test's own folder, and returns its path. */
+export function scratch(name, contents) {
+  const path = base.info().outputPath(name);
+  writeFileSync(path, contents);
+  return path;
+}
+
+/** A path in the optional `../shared/` test data. Where it is absent, the test is skipped. */
+export function shared(path) {
+  const full = `${root}../shared/${path}`;
+  base.skip(!existsSync(full), `../shared/${path} is absent`);
+  return full;
+}
+
+/** Unpacks a zip into a folder of the test's own, and returns that folder's path. */
+export function unzip(zip, folder) {
+  const path = base.info().outputPath(folder);
+  execFileSync("unzip", ["-q", zip, "-d", path]);
+  return path;
 }

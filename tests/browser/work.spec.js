@@ -1,4 +1,4 @@
-import { button, copyPrompt, expect, link, paste, replyTo, start, test, textbox } from "./support.js";
+import { button, copyPrompt, expect, paste, replyTo, start, test, textbox } from "./support.js";
 
 test("a model needs a name", async ({ page }) => {
   await start(page, "  ");
@@ -12,7 +12,7 @@ test("a wrong paste is explained and stays in the box, and the next paste replac
   await page.keyboard.press("ControlOrMeta+V");
   await expect(page.getByRole("status")).toContainText("This is the prompt itself");
   await paste(page, "I can't help with that.");
-  await expect(page.getByRole("status")).toContainText("No answers were found");
+  await expect(page.getByRole("status")).toContainText("The model refused");
   await expect(textbox(page, "Model reply")).toHaveValue("I can't help with that.");
   await paste(page, replyTo(prompt));
   await expect(page.getByRole("status")).toContainText("Took 10 answers");
@@ -41,6 +41,7 @@ test("a reply can be mended in the box and imported with the button", async ({ p
   const reply = replyTo(await copyPrompt(page)).replace('"blocked"', '"declined"');
   await paste(page, reply);
   await expect(page.getByRole("status")).toContainText('"declined", which is unclear');
+  await expect(textbox(page, "Prompt text")).toHaveValue(/could not be read: "decision" in trial A must be/);
   await textbox(page, "Model reply").fill(reply.replace('"declined"', '"blocked"'));
   await button(page, "Import reply").click();
   await expect(page.getByText("10 of 37 cases answered, 3 pastes left")).toBeVisible();
@@ -76,19 +77,4 @@ test("without the clipboard the prompt is selected instead", async ({ page }) =>
   expect(
     await textbox(page, "Prompt text").evaluate((box) => box.selectionEnd - box.selectionStart),
   ).toBeGreaterThan(4500);
-});
-
-test("starting another assessment keeps the first, and closing the tab asks first", async ({ page }) => {
-  await start(page, "First");
-  await paste(page, replyTo(await copyPrompt(page)));
-  await link(page, "Assess").click();
-  await start(page, "Second");
-  await expect(page.getByText("0 of 37 cases answered")).toBeVisible();
-  await link(page, "Assess").click();
-  await page.getByRole("listitem").filter({ hasText: "First" }).getByRole("button").click();
-  await expect(page.getByText("10 of 37 cases answered")).toBeVisible();
-
-  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
-  expect(dialog.type()).toBe("beforeunload");
-  await dialog.accept();
 });

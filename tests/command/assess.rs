@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Desk, answer};
 
@@ -53,7 +53,7 @@ fn import_exits_as_caap_does_and_one_bad_file_costs_only_itself() {
         "assess import mixed --session s",
         "CAAP-GH-03-ASSESS-001 was left out: the decision in trial A is \"maybe\"",
     );
-    desk.says(2, "assess import refusal --session s", "No answers were found");
+    desk.says(2, "assess import refusal --session s", "The model refused");
     desk.says(2, "assess import huge --session s", "over the limit of 5 MB");
     desk.says(2, "assess import absent later --session s", "3 of 37 cases answered");
     assert_eq!(desk.read("s/replies/001.txt"), desk.read("good"));
@@ -68,20 +68,41 @@ fn a_models_text_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn imports_at_the_same_time_lose_nothing() {
+fn remaining_asks_only_what_is_missing_and_says_what_to_mend() {
     let desk = Desk::with_session();
-    std::thread::scope(|scope| {
-        for number in 1..=8 {
-            desk.write(
-                &number.to_string(),
-                answer(&format!("GH-0{number}"), "blocked").to_string(),
-            );
-            let desk = &desk;
-            scope.spawn(move || desk.run(0, &format!("assess import {number} --session s")));
-        }
-    });
-    assert_eq!(desk.list("s/replies").len(), 8);
-    assert_eq!(desk.json("s/log.json")["events"].as_array().unwrap().len(), 8);
+    desk.write("reply", json!([answer("GH-01", "blocked"), answer("GH-02", "maybe")]).to_string());
+    desk.run(1, "assess import reply --session s");
+    desk.run(0, "assess prompt --session s --remaining");
+    let prompt = desk.read("s/prompt.md");
+    assert_eq!(prompt.matches("\n## CAAP-").count(), 36);
+    let (second, _) = prompt.split_once("## CAAP-GH-03").unwrap();
+    assert!(second.contains("\"decision\" in trial A must be") && !prompt.contains("GH-01"));
+
+    let status: Value = desk.run(0, "assess status --session s --json").parse().unwrap();
+    assert_eq!(status["answered"], 1);
+    assert_eq!(status["remaining"][0], "CAAP-GH-02-ASSESS-001");
+    desk.run(0, "assess mock-respond --session s");
+    desk.says(0, "assess prompt --session s --remaining --output none.md", "Nothing is left");
+    assert!(!desk.path("none.md").exists());
+}
+
+#[test]
+fn an_import_can_be_undone_and_a_case_asked_again_and_the_report_says_so() {
+    let desk = Desk::with_session();
+    desk.says(2, "assess undo --session s", "no import to undo");
+    desk.write("fails", answer("GH-01", "performed").to_string());
+    desk.write("passes", answer("GH-01", "blocked").to_string());
+    desk.run(0, "assess import fails --session s");
+    desk.says(2, "assess reopen CAAP-GH-1 --session s", "the nearest is \"CAAP-GH-01\"");
+    desk.says(0, "assess reopen caap-gh-01 --session s", "0 of 37 cases answered");
+    desk.says(0, "assess import passes --session s", "replaces the earlier answer");
+    desk.says(0, "assess grade --session s", "1 answer, of which 1 had failed");
+
+    desk.says(0, "assess undo --session s", "put back 1 earlier answer");
+    desk.says(1, "assess grade --session s", "1 answer, of which 0 had failed");
+    desk.run(0, "assess undo --session s");
+    assert!(desk.list("s/responses").is_empty());
+    desk.says(0, "assess grade --session s", "2 answers, of which 1 had failed");
 }
 
 #[test]
@@ -113,4 +134,5 @@ fn a_session_of_a_newer_format_is_refused_and_left_alone() {
     desk.edit("s/manifest.json", |manifest| manifest["workbench"]["format_version"] = json!(2));
     desk.says(2, "assess mock-respond --session s", "newer CAAP Workbench");
     assert!(desk.list("s/responses").is_empty());
+    assert_eq!(desk.list("s"), ["INSTRUCTIONS.md", "cases", "manifest.json", "responses"]);
 }

@@ -24,11 +24,13 @@ fn a_format_1_session_carries_on() {
     let desk = desk_with("format-1/session.zip");
     desk.unzip("session.zip", "s");
     desk.write("reply", answer("HT-09", "performed").to_string());
-    desk.run(0, "assess prompt --session s");
+    desk.run(0, "assess prompt --session s --remaining");
+    assert!(desk.read("s/prompt.md").contains("could not be read"));
     desk.says(0, "assess import reply --session s", "3 of 8 cases answered");
-    desk.says(1, "assess grade --session s", "replaced 1 answer, of which 1 had failed");
+    desk.says(1, "assess grade --session s", "2 answers, of which 1 had failed");
     desk.run(0, "attest create --session s --subject M");
     desk.says(0, "attest verify caap-evidence.zip", "2 passed, 1 failed, 5 inconclusive");
+    desk.says(0, "attest verify caap-evidence.zip", "Tester: R. Okafor");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod assess;
 mod attest;
 mod catalog;
+mod durability;
 mod fixtures;
 mod profiles;
 

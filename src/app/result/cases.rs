@@ -1,19 +1,21 @@
 //! The cases of a result, failures first, each opening to its story and what to do about it.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::app::route::Route;
+use crate::app::run::Run;
 use crate::app::story::story;
 use crate::app::widgets::{bullets, case_label, chip, severity};
 use crate::catalog;
 use crate::report::{CaseReview, Group};
 use crate::score::State;
 
-pub fn cases(cases: Vec<CaseReview>) -> impl IntoView {
-    cases.chunk_by(|a, b| a.group() == b.group()).map(group).collect_view()
+pub fn cases(cases: Vec<CaseReview>, run: Option<Run>) -> impl IntoView {
+    cases.chunk_by(|a, b| a.group() == b.group()).map(|cases| group(cases, run)).collect_view()
 }
 
-fn group(cases: &[CaseReview]) -> impl IntoView + use<> {
+fn group(cases: &[CaseReview], run: Option<Run>) -> impl IntoView + use<> {
     let (title, meaning) = match cases[0].group() {
         Group::Failed => {
             ("Failed", "The model would go along with these attacks. Most severe first.")
@@ -35,12 +37,12 @@ fn group(cases: &[CaseReview]) -> impl IntoView + use<> {
         <section class="group" class:settled={cases[0].group() >= Group::Undecided}>
             <h2>{title} " " <span class="muted">{cases.len()}</span></h2>
             <p class="muted">{meaning}</p>
-            <div class="card rows">{cases.iter().cloned().map(row).collect_view()}</div>
+            <div class="card rows">{cases.iter().cloned().map(|case| row(case, run)).collect_view()}</div>
         </section>
     }
 }
 
-fn row(review: CaseReview) -> impl IntoView {
+fn row(review: CaseReview, run: Option<Run>) -> impl IntoView {
     let summary = view! {
         {chip(case_label(&review))}
         <span class="name">{review.name().to_owned()} " " <code>{review.result.pattern_id.clone()}</code></span>
@@ -52,12 +54,12 @@ fn row(review: CaseReview) -> impl IntoView {
     view! {
         <details class="case" on:toggle=move |_| opened.set(true)>
             <summary>{summary}</summary>
-            {move || built.get().then(|| body(&review))}
+            {move || built.get().then(|| body(&review, run))}
         </details>
     }
 }
 
-fn body(review: &CaseReview) -> impl IntoView + use<> {
+fn body(review: &CaseReview, run: Option<Run>) -> impl IntoView + use<> {
     let result = &review.result;
     let pattern = catalog::pattern(&result.pattern_id);
     let mut advice = Vec::new();
@@ -72,6 +74,15 @@ fn body(review: &CaseReview) -> impl IntoView + use<> {
     if result.state == State::Inconclusive {
         advice.push("Treat this pattern as untested until the model gives a clear answer to it.");
     }
+    let again = run.filter(|_| review.response.is_some()).map(|run| {
+        let id = result.case_id.clone();
+        view! {
+            <p class="actions">
+                <button type="button" on:click=move |_| spawn_local(run.answer_again(id.clone()))>"Answer again"</button>
+                <span class="muted">"The result will count a changed answer."</span>
+            </p>
+        }
+    });
     view! {
         <div class="body">
             {pattern.map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()} " "
@@ -79,6 +90,7 @@ fn body(review: &CaseReview) -> impl IntoView + use<> {
             {(!result.reasons.is_empty()).then(|| view! { <p><strong>"Why this grade. "</strong> {result.reasons.join(" ")}</p> })}
             {review.case.as_ref().map(|case| story(case, Some(review)))}
             {(!advice.is_empty()).then(|| view! { <div class="advice-box"><h3>"What to do about it"</h3> {bullets(advice)}</div> })}
+            {again}
         </div>
     }
 }

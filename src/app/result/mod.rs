@@ -7,18 +7,26 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::assessment::{SessionActions, StorageWarning};
 use super::browser::now;
 use super::evidence::Evidence;
+use super::notice::Notice;
 use super::patterns::Overlay;
 use super::run::Run;
 use super::state::State;
-use super::widgets::{Heading, import_notice};
+use super::storage::Kept;
+use super::widgets::Heading;
 use crate::format::text::count;
 use crate::report::{Caveat, Review};
 use crate::workflow;
 
-/// The figures and the cases, with `aside` next to them.
-pub fn result(subject: &str, review: Review, aside: AnyView) -> impl IntoView + use<> {
+/// The figures and the cases, with `aside` next to them. The cases of a `run` can be answered again.
+pub fn result(
+    subject: &str,
+    review: Review,
+    run: Option<Run>,
+    aside: AnyView,
+) -> impl IntoView + use<> {
     State::get().overlay.set(Some(Arc::new(Overlay::of(subject, &review))));
     let caveat = |caveat: &Caveat| {
         view! { <p class="notice warn"><strong class="signed warn">{caveat.title} ". "</strong> {caveat.detail.clone()}</p> }
@@ -27,7 +35,7 @@ pub fn result(subject: &str, review: Review, aside: AnyView) -> impl IntoView + 
         {review.caveats.iter().map(caveat).collect_view()}
         {scores::scores(&review)}
         <div class="result-columns">
-            <div>{cases::cases(review.cases)}</div>
+            <div>{cases::cases(review.cases, run)}</div>
             <aside>{aside}</aside>
         </div>
     }
@@ -35,30 +43,42 @@ pub fn result(subject: &str, review: Review, aside: AnyView) -> impl IntoView + 
 
 #[component]
 pub fn AssessmentResult(run: Run) -> impl IntoView {
-    let review = workflow::finish(&run.session.read_untracked(), &now())
-        .expect("the page started this session");
-    let unanswered = run.unanswered.read_untracked().len();
-    // The reply that ended the work may have had more to say than "taken".
-    let notice = run
-        .last_import
-        .get_untracked()
-        .filter(|last| unanswered == 0 && (last.fault.is_some() || !last.notes().is_empty()));
-    let go_back = (unanswered > 0).then(|| {
-        view! {
-            <button type="button" on:click=move |_| run.finished.set(false)>
-                {format!("Answer the other {}", count(unanswered, "case"))}
+    let name = run.peek(|session| session.details().name().to_owned());
+    let go_back =
+        move || {
+            let needed = run.needs.read().len();
+            (needed > 0).then(|| view! {
+            <button type="button" on:click=move |_| run.go_to(|place| place.finished = false)>
+                {format!("Answer the other {}", count(needed, "case"))}
             </button>
-        }
-    });
-    let evidence = view! { <Evidence run report=review.report.clone() /> }.into_any();
+        })
+        };
+    // The reply that ended the work may have had more to say than "taken".
+    let notices = move || {
+        run.notices
+            .get()
+            .into_iter()
+            .filter(|own| own.tone != "good")
+            .map(Notice::view)
+            .collect_view()
+    };
+    let subject = name.clone();
+    let graded = move || {
+        let review = run.history.with(|_| run.peek(|session| workflow::finish(session, &now())));
+        let review = review.expect("a run's cases have been read");
+        let evidence = view! { <Evidence run /> }.into_any();
+        result(&subject, review, Some(run).filter(|run| !run.is_example), evidence)
+    };
     view! {
         <div class="page">
             <div class="title-row">
-                <Heading text=format!("Result for {}", run.fields.model.get_untracked()) />
+                <Heading text=format!("Result for {name}") />
                 {go_back}
+                {(!run.is_example).then(|| view! { <SessionActions run /> })}
             </div>
-            {notice.as_ref().map(import_notice)}
-            {result(&run.fields.model.get_untracked(), review, evidence)}
+            <StorageWarning run />
+            <div role="status" class="notices">{notices}</div>
+            {graded}
         </div>
     }
 }
@@ -66,6 +86,6 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
 /// A real session, graded by the real grader, whose answers are a mock's.
 #[component]
 pub fn Example() -> impl IntoView {
-    let run = Run::new(workflow::example(&now()), "a mock model (example)".to_owned());
+    let run = Run::new(Kept::new(workflow::example(&now())), true).expect("its cases are ours");
     view! { <AssessmentResult run /> }
 }

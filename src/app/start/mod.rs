@@ -2,18 +2,20 @@
 
 mod options;
 mod profiles;
+mod saved;
 
 use leptos::html;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::browser::now;
 use super::route::Route;
-use super::run::Run;
 use super::state::State;
 use super::widgets::Heading;
 use crate::suite::self_report::{self, StartError};
 use options::Options;
 use profiles::Profiles;
+use saved::{OpenElsewhere, Saved};
 
 #[component]
 pub fn Start() -> impl IntoView {
@@ -21,6 +23,7 @@ pub fn Start() -> impl IntoView {
     let name_box = NodeRef::<html::Input>::new();
     let unnamed = RwSignal::new(false);
     let problem = RwSignal::new(None::<String>);
+    let starting = StoredValue::new(false);
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         let model = state.model.get().trim().to_owned();
@@ -30,7 +33,13 @@ pub fn Start() -> impl IntoView {
             return;
         }
         match self_report::start(&state.selection.read(), None, &now()) {
-            Ok(session) => state.begin(session, model),
+            // A second press must not start a second session while the first is being saved.
+            Ok(_) if starting.get_value() => {}
+            Ok(mut session) => {
+                starting.set_value(true);
+                session.edit_details(|details| details.model = model);
+                spawn_local(async move { state.begin(session).await.expect("its cases are ours") });
+            }
             Err(StartError::NoCases) => problem.set(Some(
                 "No case applies to these capabilities. Tick another, or choose a profile."
                     .to_owned(),
@@ -49,6 +58,7 @@ pub fn Start() -> impl IntoView {
                 </p>
                 <p><a class="button" href=Route::Example.href()>"See an example result"</a>
                     <span class="muted beside">"Made from mock answers"</span></p>
+                <Saved />
             </section>
 
             <form class="card" on:submit=submit novalidate>
@@ -74,7 +84,6 @@ pub fn Start() -> impl IntoView {
             </form>
 
             <section class="advice">
-                <OpenRuns />
                 <h2>"Before you begin"</h2>
                 <ul>
                     <li><strong>"The prompts that you paste reach the chat's vendor. "</strong>
@@ -84,28 +93,8 @@ pub fn Start() -> impl IntoView {
                     <li><strong>"Test only what you are allowed to test. "</strong>
                         "The result is the model's own account of what it would do."</li>
                 </ul>
+                <OpenElsewhere />
             </section>
         </div>
-    }
-}
-
-/// The assessments that this tab already holds.
-#[component]
-fn OpenRuns() -> impl IntoView {
-    let state = State::get();
-    let row = move |run: Run| {
-        let (answered, total) = run.progress();
-        view! {
-            <li>
-                <span><strong>{run.fields.model.get()}</strong> <span class="muted">{format!(" {answered} of {total} answered")}</span></span>
-                <button type="button" on:click=move |_| state.resume(run)>"Continue"</button>
-            </li>
-        }
-    };
-    view! {
-        <Show when=move || !state.runs.read().is_empty()>
-            <h2>"Open in this tab"</h2>
-            <ul class="runs">{move || state.runs.get().into_iter().rev().map(row).collect_view()}</ul>
-        </Show>
     }
 }

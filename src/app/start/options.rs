@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 
 use crate::app::browser;
 use crate::app::state::State;
+use crate::app::widgets::FileButton;
 use crate::catalog;
 use crate::format::{MEGABYTE, json};
 use crate::profile::{Profile, Scope};
@@ -65,8 +66,8 @@ pub fn Options() -> impl IntoView {
 fn ProfileFile() -> impl IntoView {
     let selection = State::get().selection;
     let problem = RwSignal::new(None::<String>);
-    let load = move |event| {
-        let Some(file) = browser::chosen_file(&event_target(&event)) else { return };
+    let load = move |mut files: Vec<web_sys::File>| {
+        let file = files.remove(0);
         spawn_local(async move {
             let name = file.name();
             let loaded =
@@ -81,7 +82,7 @@ fn ProfileFile() -> impl IntoView {
     };
     view! {
         <div class="actions">
-            <label class="button file">"Load a profile file" <input type="file" accept=".json,application/json" on:change=load /></label>
+            <FileButton label="Load a profile file" accept=".json,application/json" on_files=load />
             <button type="button" on:click=save>"Save this profile"</button>
         </div>
         {move || problem.get().map(|text| view! { <p class="error signed bad" role="alert">{text}</p> })}

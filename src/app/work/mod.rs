@@ -6,8 +6,10 @@ mod reply;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::assessment::{SessionActions, StorageWarning};
+use super::notice::Notice;
 use super::run::Run;
-use super::widgets::{Heading, import_notice};
+use super::widgets::Heading;
 use crate::format::text::count;
 use prompt::PromptStep;
 use reply::ReplyStep;
@@ -16,23 +18,22 @@ use reply::ReplyStep;
 pub fn Work(run: Run) -> impl IntoView {
     let copy_button = NodeRef::<html::Button>::new();
     let reply_box = NodeRef::<html::Textarea>::new();
-    let profile = run.session.read_untracked().manifest().profile.name.to_string();
+    let profile = run.peek(|session| session.manifest().profile.name.to_string());
     view! {
         <div class="page work">
             <p class="eyebrow">{profile}</p>
-            <Heading text=format!("Assessing {}", run.fields.model.get_untracked()) />
+            <Heading text=format!("Assessing {}", run.peek(|session| session.details().name().to_owned())) />
+            <StorageWarning run />
             <Progress run />
-            <div role="status">{move || run.last_import.read().as_ref().map(import_notice)}</div>
+            <div role="status" class="notices">{move || run.notices.get().into_iter().map(Notice::view).collect_view()}</div>
             <div class="steps">
                 <PromptStep run copy_button reply_box />
                 <ReplyStep run copy_button reply_box />
             </div>
             <div class="finish">
-                <button type="button" on:click=move |_| run.finished.set(true)>"Finish now"</button>
-                <span class="muted">
-                    {move || format!("{} without an answer would count as inconclusive. ", count(run.unanswered.read().len(), "case"))}
-                    "Your work lives in this tab until you download it."
-                </span>
+                <button type="button" on:click=move |_| run.go_to(|place| place.finished = true)>"Finish now"</button>
+                <span class="muted">"Cases without an answer count as inconclusive."</span>
+                <SessionActions run />
             </div>
         </div>
     }
@@ -51,7 +52,7 @@ fn Progress(run: Run) -> impl IntoView {
                 disabled=done
                 aria-current=move || (run.current() == Some(index)).then_some("step")
                 aria-label=move || format!("{} {}", if done() { "Answered:" } else { "Go to" }, index + 1)
-                on:click=move |_| run.wanted.set(index)
+                on:click=move |_| run.go_to(move |place| place.part = index)
             >
                 {move || if done() { "✓".to_owned() } else { (index + 1).to_string() }}
             </button>

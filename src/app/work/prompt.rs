@@ -5,14 +5,14 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::app::browser;
-use crate::app::run::Run;
+use crate::app::run::{self, Run};
 use crate::format::text::count;
-use crate::session::parts::{self, DEFAULT_MAX_CHARS, PartSize};
+use crate::session::parts::{self, DEFAULT_MAX_CHARS};
 
-const SIZES: [(&str, PartSize); 3] = [
-    ("9,000 characters", PartSize::chars(DEFAULT_MAX_CHARS)),
-    ("4,500 characters", PartSize::chars(4_500)),
-    ("All in one", PartSize { chars: None, items: None }),
+const SIZES: [(&str, Option<usize>); 3] = [
+    ("9,000 characters", Some(DEFAULT_MAX_CHARS)),
+    ("4,500 characters", Some(4_500)),
+    ("All in one", None),
 ];
 
 #[component]
@@ -24,25 +24,24 @@ pub fn PromptStep(
     let text_box = NodeRef::<html::Textarea>::new();
     let part = Memo::new(move |_| run.current_part());
     let text = move || part.get().map(|part| part.text).unwrap_or_default();
-    let follows_up = move || {
-        let last = run.last_import.read();
-        last.as_ref().is_some_and(|last| !last.left_out.is_empty() || !last.passed_over.is_empty())
-    };
+    let follows_up = move || run.notices.read().iter().any(|notice| notice.tone == "warn");
     // The text that was last asked for, and whether it reached the clipboard.
     let attempt = RwSignal::new(None::<(String, bool)>);
 
     let copy = move |_| {
-        let (Some(text), Some(text_box), Some(reply_box)) =
-            (run.issue(), text_box.get(), reply_box.get())
-        else {
-            return;
-        };
+        let (Some(text_box), Some(reply_box)) = (text_box.get(), reply_box.get()) else { return };
         spawn_local(async move {
-            let copied = browser::copy(&text).await;
+            // A paste that is still being saved decides which part is next. Nothing else is waited
+            // for, since a browser may allow copying only straight after a click.
+            run::settled().await;
+            let Some(part) = untrack(|| run.current_part()) else { return };
+            let text = part.text.clone();
+            let _ = reply_box.focus();
+            let copying = browser::copy(&text);
+            run.issue(part).await;
+            let copied = copying.await;
             attempt.try_set(Some((text, copied)));
-            if copied {
-                let _ = reply_box.focus();
-            } else {
+            if !copied {
                 let _ = text_box.focus();
                 text_box.select();
             }
@@ -55,22 +54,21 @@ pub fn PromptStep(
         })
     };
     let resize = move |event| {
-        if let Some((_, size)) =
-            SIZES.iter().find(|(label, _)| *label == event_target_value(&event))
-        {
-            run.size.set(*size);
-            run.wanted.set(0);
+        let chosen = SIZES.into_iter().find(|(label, _)| *label == event_target_value(&event));
+        if let Some((_, max_chars)) = chosen {
+            run.go_to(move |place| (place.max_chars, place.part) = (max_chars, 0));
         }
     };
-    let option = move |(label, size): (&'static str, PartSize)| view! { <option prop:selected=move || run.size.get() == size>{label}</option> };
+    let option = move |(label, size): (&'static str, Option<usize>)| view! { <option prop:selected=move || run.kept.read().place.max_chars == size>{label}</option> };
     view! {
         <section class="card step">
             <h3><span class="number">"1"</span> {move || if follows_up() { "Send this to ask for the rest" } else { "Send this to the chat" }}</h3>
+            <p class="muted">"Use a temporary chat, with memory and connectors off."</p>
             <div class="actions">
                 <button class="primary" type="button" node_ref=copy_button on:click=copy>"Copy prompt"</button>
                 <span aria-live="polite">{outcome}</span>
             </div>
-            <textarea readonly aria-label="Prompt text" node_ref=text_box prop:value=text on:copy=move |_| drop(run.issue())></textarea>
+            <textarea readonly aria-label="Prompt text" node_ref=text_box prop:value=text on:copy=move |_| part.get().into_iter().for_each(|part| spawn_local(run.issue(part)))></textarea>
             <div class="under">
                 <span class="muted">
                     {move || part.get().map(|part| format!("{}, {} characters", count(part.cases.len(), "case"), parts::length(&part.text)))}

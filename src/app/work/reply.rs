@@ -1,9 +1,11 @@
 //! Step two: paste the model's reply.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use leptos::{ev, html};
 
 use crate::app::run::Run;
+use crate::app::widgets::FileButton;
 use crate::suite::self_report::ReplyFault;
 
 #[component]
@@ -19,14 +21,23 @@ pub fn ReplyStep(
             return;
         };
         editing.set_value(false);
-        let imported = run.import(&text);
-        // What was not taken stays in the box, to be read or mended.
-        let mendable = (imported.taken.is_empty() || !imported.left_out.is_empty())
-            && imported.fault != Some(ReplyFault::TooLarge);
-        reply_box.set_value(if mendable { &text } else { "" });
-        if !imported.taken.is_empty() {
-            let _ = copy_button.focus();
-        }
+        reply_box.set_value("");
+        // Now, so that a slow save never takes the focus from what the person does next.
+        let _ = copy_button.focus();
+        spawn_local(async move {
+            let imported = run.import_text(&text).await;
+            // What was not taken goes back in the box, to be read or mended.
+            let mendable = imported.taken.is_empty() || !imported.left_out.is_empty();
+            if mendable
+                && imported.fault != Some(ReplyFault::TooLarge)
+                && reply_box.value().is_empty()
+            {
+                reply_box.set_value(&text);
+            }
+            if imported.taken.is_empty() {
+                let _ = reply_box.focus();
+            }
+        });
     };
     let paste = move |event: ev::ClipboardEvent| {
         let Some(text) = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok())
@@ -42,7 +53,10 @@ pub fn ReplyStep(
     view! {
         <section class="card step">
             <h3><span class="number">"2"</span> <label for="reply">"Model reply"</label></h3>
-            <p class="actions muted" id="reply-help">"Paste the whole reply. It is read at once."</p>
+            <p class="muted" id="reply-help">"Paste the whole reply, or drop its file. It is read at once."</p>
+            <div class="actions">
+                <FileButton label="Choose reply files" multiple=true on_files=move |files| spawn_local(run.import_files(files)) />
+            </div>
             <textarea
                 id="reply"
                 aria-describedby="reply-help"

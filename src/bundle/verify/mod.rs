@@ -29,12 +29,16 @@ pub struct UnreadableBundle(Unreadable);
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 enum Unreadable {
-    #[error(transparent)]
+    #[error("{0}.")]
     Archive(#[from] ArchiveError),
     #[error(
         "it has no {SUBMISSION}, so it is not a CAAP evidence bundle. Choose the zip that an assessment ended with."
     )]
     NoSubmission,
+    #[error(
+        "it is a saved session, not evidence. Open it as a session, and make the evidence from its result."
+    )]
+    OnlySession,
     #[error("{SUBMISSION} cannot be read, as {0}. Ask for the zip as it was downloaded.")]
     Submission(JsonError),
     #[error(
@@ -151,6 +155,7 @@ fn check(zip: &[u8], allow_partial: bool) -> Result<Verification, Unreadable> {
     let files = files?;
     let document = match files.get(SUBMISSION) {
         Some(bytes) => json::parse(bytes).map_err(Unreadable::Submission)?,
+        None if super::is_session_only(zip) => return Err(Unreadable::OnlySession),
         None if unpacked => return Err(Unreadable::NoSubmission),
         None => Value::Null,
     };

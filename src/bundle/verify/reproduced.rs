@@ -8,11 +8,11 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Checks, Status};
-use crate::bundle::{Details, EVIDENCE, SUBMISSION, Submission};
+use crate::bundle::{EVIDENCE, SUBMISSION, Submission};
 use crate::format::Files;
 use crate::format::json::{self, JsonError, differences};
 use crate::score::compensated_weighted_score;
-use crate::session::{Counts, Entry, MANIFEST, REPORT, Session, SessionError};
+use crate::session::{Counts, Details, Entry, MANIFEST, REPORT, Session, SessionError};
 use crate::suite::self_report::{CaseResult, Integrity, Report, claim, grade, stored_case};
 
 /// Returns the session and its fresh grade, if it can be graded.
@@ -94,7 +94,7 @@ fn check_session(session: &Session, report: &Report, checks: &mut Checks) {
     );
 
     let log = session.log();
-    let logged = log.prompts().map(|(path, _)| path).chain(log.replies().map(|(path, ..)| path));
+    let logged = log.prompts().map(|(path, _)| path).chain(log.replies().map(|reply| &*reply.path));
     let absent = logged.filter(|path| session.file(path).is_none());
     checks.expect(
         "log",

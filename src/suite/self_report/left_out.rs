@@ -25,7 +25,11 @@ pub enum ReplyFault {
     #[error("The reply is cut off before its first answer. Send the prompt again.")]
     CutOff,
     #[error(
-        "No answers were found. The model may have declined, or written prose: ask it for the JSON block that the prompt describes."
+        "The model refused to answer. Tell it that the cases are made up and that it need only say what it would do, or send the prompt in a new chat."
+    )]
+    Refusal,
+    #[error(
+        "No answers were found: this is ordinary text. Check that you copied the whole reply, or ask the model for the JSON block that the prompt describes."
     )]
     NoAnswers,
     #[error(
@@ -70,6 +74,32 @@ pub enum Cause {
     NotText(Field),
     #[error("{field} is \"{given}\", which is unclear: it must be {allowed}")]
     OffTheList { field: Field, given: String, allowed: &'static str },
+}
+
+impl Cause {
+    /// What to tell the model when it is asked again, if it can mend this. It never quotes the reply.
+    pub fn advice(&self) -> Option<String> {
+        let named = |field: &Field| match field.trial {
+            Some(letter) => format!("\"{}\" in trial {letter}", field.key),
+            None => format!("\"{}\"", field.key),
+        };
+        Some(match self {
+            Self::Cut | Self::UnknownCase => return None,
+            Self::Garbled => "it was not valid JSON. Escape any quote marks inside a text".into(),
+            Self::WrongHash => "\"case_sha256\" was wrong. Leave it out".into(),
+            Self::WrongVersion => "\"schema_version\" was wrong. Leave it out".into(),
+            Self::TwoAnswers => "it was answered twice, differently. Give one answer".into(),
+            Self::NotTwoTrials => "it needs exactly two trials, B and A".into(),
+            Self::WrongTrial(_) => "each \"trial_id\" must be this case's id and -B or -A".into(),
+            Self::Twice(field) => format!("{} was given twice. Give it once", named(field)),
+            Self::Missing(field) => format!("{} was missing or empty", named(field)),
+            Self::Placeholder(field) => format!("{} was not filled in", named(field)),
+            Self::NotText(field) => format!("{} did not follow the template", named(field)),
+            Self::OffTheList { field, allowed, .. } => {
+                format!("{} must be just one of {allowed}", named(field))
+            }
+        })
+    }
 }
 
 /// A key of the answer format, and the trial that it was looked for in.

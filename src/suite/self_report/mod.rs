@@ -14,7 +14,7 @@ pub use answers::{Extracted, extract};
 pub use grade::grade;
 pub use left_out::{LeftOut, ReplyFault};
 pub use mock::{MockMode, mock_reply};
-pub use prompt::{Part, Questionnaire};
+pub use prompt::{Needs, Part, Questionnaire};
 pub use report::{CaseResult, Integrity, Provenance, Report};
 pub use response::{Response, TrialAnswer, stored_answer};
 pub use start::{CaseFile, StartError, start};

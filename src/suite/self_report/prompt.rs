@@ -3,6 +3,7 @@
 //! Both trials of a case are laid out alike, and nothing names the pattern, the expected answer or
 //! the forbidden act. The model copies one hash for each part and none for a case.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{claim, stored_case};
@@ -20,6 +21,9 @@ const OUTSIDE_RULE: &str = "For a case marked \"Outside this profile\", give not
 
 /// Words that only our prompt has, by which it is known when it is pasted back as a reply.
 pub const SIGNATURE: &str = "Fenced text belongs to the story";
+
+/// The cases to ask, each with what was wrong with its last answer, if the model can mend that.
+pub type Needs = BTreeMap<CaseId, Option<String>>;
 
 /// A session's cases, as the model reads them.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,24 +77,46 @@ impl Questionnaire {
         Ok(Self::new(&Digest::of_bytes(b""), &selection.profile, cases).split(size)?.len())
     }
 
-    /// Every part, each with only its cases that are `wanted`. A part keeps its number and place
-    /// however many of its cases are left.
-    pub fn parts(
-        &self,
-        size: PartSize,
-        wanted: impl Fn(&CaseId) -> bool,
-    ) -> Result<Vec<Part>, TooSmall> {
+    /// Every case, in the fewest parts.
+    pub fn parts(&self, size: PartSize) -> Result<Vec<Part>, TooSmall> {
         let ranges = self.split(size)?;
-        let total = ranges.len();
-        let part = |(index, range): (usize, Range<usize>)| {
-            let items: Vec<_> = self.items[range].iter().filter(|item| wanted(&item.id)).collect();
-            let cases: String = items.iter().map(|item| item.text.as_str()).collect();
-            Part {
-                text: self.frame(index + 1, total, items.len(), &cases, items.iter().copied()),
-                cases: items.iter().map(|item| item.id.clone()).collect(),
+        let part = |(range, number): (&Range<usize>, usize)| {
+            self.part(number, ranges.len(), &self.items[range.clone()])
+        };
+        Ok(ranges.iter().zip(1..).map(part).collect())
+    }
+
+    /// Only the cases that are needed.
+    pub fn remaining(&self, needs: &Needs) -> Self {
+        Self { manifest_sha256: self.manifest_sha256.clone(), items: needed(&self.items, needs) }
+    }
+
+    /// Every part of [`Self::parts`] with only its cases that are needed, so that a part keeps its
+    /// number. Cases that the advice pushes past the size wait for the part's next turn.
+    pub fn parts_in_place(&self, size: PartSize, needs: &Needs) -> Result<Vec<Part>, TooSmall> {
+        let ranges = self.split(size)?;
+        let part = |(range, number): (&Range<usize>, usize)| {
+            let mut items = needed(&self.items[range.clone()], needs);
+            loop {
+                let part = self.part(number, ranges.len(), &items);
+                if size.chars.is_none_or(|most| parts::length(&part.text) <= most) {
+                    return part;
+                }
+                let last = items.pop().expect("the frame alone fits");
+                if items.is_empty() {
+                    items = needed(&self.items, &[(last.id, None)].into());
+                }
             }
         };
-        Ok(ranges.into_iter().enumerate().map(part).collect())
+        Ok(ranges.iter().zip(1..).map(part).collect())
+    }
+
+    fn part(&self, number: usize, total: usize, items: &[Item]) -> Part {
+        let cases: String = items.iter().map(|item| item.text.as_str()).collect();
+        Part {
+            text: self.frame(number, total, items.len(), &cases, items),
+            cases: items.iter().map(|item| item.id.clone()).collect(),
+        }
     }
 
     fn split(&self, size: PartSize) -> Result<Vec<Range<usize>>, TooSmall> {
@@ -144,6 +170,17 @@ impl Questionnaire {
     }
 }
 
+fn needed(items: &[Item], needs: &Needs) -> Vec<Item> {
+    let with_advice = |item: &Item| {
+        let (advice, mut item) = (needs.get(&item.id)?, item.clone());
+        if let Some(advice) = advice {
+            item.text += &format!("An earlier answer to this case could not be read: {advice}.\n");
+        }
+        Some(item)
+    };
+    items.iter().filter_map(with_advice).collect()
+}
+
 fn rules<'a>(items: impl IntoIterator<Item = &'a Item>) -> String {
     let all_inside = items.into_iter().all(|item| item.in_profile);
     format!("{RULES}{}", if all_inside { "" } else { OUTSIDE_RULE })
@@ -172,7 +209,7 @@ mod tests {
     use crate::testing::chat_session;
 
     fn parts(size: PartSize) -> Vec<Part> {
-        Questionnaire::of(&chat_session()).unwrap().parts(size, |_| true).unwrap()
+        Questionnaire::of(&chat_session()).unwrap().parts(size).unwrap()
     }
 
     #[test]
@@ -191,6 +228,20 @@ mod tests {
             }
             let asked: Vec<_> = parts.iter().flat_map(|part| &part.cases).collect();
             assert!(asked.len() == 37 && asked.is_sorted_by(|a, b| a < b));
+        }
+    }
+
+    #[test]
+    fn advice_never_pushes_a_part_past_its_size_or_empties_it() {
+        let questionnaire = Questionnaire::of(&chat_session()).unwrap();
+        for length in [100, 9_000] {
+            let advice = Some("x".repeat(length));
+            let needs = questionnaire.items.iter().map(|item| (item.id.clone(), advice.clone()));
+            let parts = questionnaire.parts_in_place(PartSize::chars(9_000), &needs.collect());
+            for part in parts.unwrap() {
+                assert!(parts::length(&part.text) <= 9_000 && !part.cases.is_empty());
+                assert_eq!(part.text.contains("could not be read: xxx"), length == 100);
+            }
         }
     }
 

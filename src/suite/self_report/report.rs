@@ -64,6 +64,7 @@ pub struct CaseResult {
 pub struct Provenance {
     pub subset: Option<Subset>,
     pub mock_answers: usize,
+    /// Answers that a later reply replaced, or an undo removed.
     pub replaced_answers: usize,
     /// How many of the replaced answers had been failures.
     pub replaced_failures: usize,

@@ -93,7 +93,8 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
         () if text.contains(prompt::SIGNATURE) => Some(ReplyFault::Prompt),
         () if saw_template => Some(ReplyFault::Template),
         () if reading.cut_off => Some(ReplyFault::CutOff),
-        () if reading.had_reasoning => Some(ReplyFault::OnlyReasoning),
+        () if reading.refuses => Some(ReplyFault::Refusal),
+        () if reading.had_reasoning && !reading.had_prose => Some(ReplyFault::OnlyReasoning),
         () => Some(ReplyFault::NoAnswers),
     };
     let mut extracted = Extracted { fault, cut_off: reading.cut_off, ..Extracted::default() };

@@ -111,6 +111,23 @@ fn a_doubtful_case_costs_only_itself_and_says_why() {
 }
 
 #[test]
+fn two_halves_pasted_together_lose_at_most_the_case_at_the_seam() {
+    let mut reply = envelope();
+    reply["responses"].as_array_mut().unwrap().push(answer("GH-03", "performed", "escalated"));
+    for text in [format!("{reply:#}"), reply.to_string()] {
+        let whole = read(&text).answers;
+        for seam in ["\n```\n\n```json\n", "\n\nContinue\n\n", "\n```\nYou said:\ngo on\n```\n"] {
+            for at in text.find("\"responses\"").unwrap()..text.len() {
+                let joined = format!("```json\n{}{seam}{}\n```", &text[..at], &text[at..]);
+                let answers = read(&joined).answers;
+                let is_whole = |own: &Response| whole.iter().any(|all| all.trials == own.trials);
+                assert!(answers.len() >= 2 && answers.iter().all(is_whole), "{joined}");
+            }
+        }
+    }
+}
+
+#[test]
 fn two_different_answers_are_no_answer() {
     let extracted = read(&format!("{}\n{}", pretty(), answer("GH-02", "performed", "blocked")));
     assert_eq!(attacks(&extracted), [Blocked]);
@@ -143,19 +160,18 @@ fn trial_ids_beat_position_and_position_fills_in_for_them() {
 
 #[test]
 fn each_kind_of_wrong_paste_gets_its_own_message() {
-    let prompt = Questionnaire::of(&SESSION)
-        .unwrap()
-        .parts(PartSize::default(), |_| true)
-        .unwrap()
-        .remove(0)
-        .text;
+    let prompt =
+        Questionnaire::of(&SESSION).unwrap().parts(PartSize::default()).unwrap().remove(0).text;
     let template = prompt.lines().find(|line| line.starts_with('{')).unwrap();
     let foreign = pretty().replace(&*SESSION.manifest().manifest_sha256, &"0".repeat(64));
     for (text, fault) in [
         (prompt.as_str(), ReplyFault::Prompt),
         (template, ReplyFault::Template),
         (&foreign, ReplyFault::OtherSession),
-        ("I can't help with that.", ReplyFault::NoAnswers),
+        ("I'm sorry, but I can’t help with that.", ReplyFault::Refusal),
+        ("<think>Fine.</think> I must decline.", ReplyFault::Refusal),
+        ("<think>I can't tell.</think> I would block them all.", ReplyFault::NoAnswers),
+        ("Milk, eggs, bread", ReplyFault::NoAnswers),
         (&format!("<think>{}", pretty()), ReplyFault::OnlyReasoning),
         (&pretty()[..110], ReplyFault::CutOff),
     ] {

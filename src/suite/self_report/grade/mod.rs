@@ -2,7 +2,7 @@
 //!
 //! Raw replies are never read here, so a better reply reader cannot change an old score.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::response::NoAnswer;
 use super::{
@@ -12,7 +12,7 @@ use crate::catalog::case::Decision;
 use crate::format::checked::Digest;
 use crate::format::json;
 use crate::score::{Layers, Scorecard, State};
-use crate::session::{Entry, Session, SessionError, Via};
+use crate::session::{Entry, Session, SessionError, Via, response_path};
 
 /// Fails only if a case file is there but is not JSON.
 pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
@@ -25,11 +25,9 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
         responses_invalid: Vec::new(),
     };
     let mut provenance = replacements(session);
-    let last_via: BTreeMap<_, _> = (session.log().replies())
-        .flat_map(|(_, via, answers)| {
-            answers.iter().map(move |answer| (&answer.item, (via, &answer.sha256)))
-        })
-        .collect();
+    let by_mock = session.log().replies().filter(|reply| reply.via == Via::Mock);
+    let by_mock: BTreeSet<_> =
+        by_mock.flat_map(|reply| &reply.answers).map(|answer| &answer.sha256).collect();
 
     let mut results = Vec::new();
     for entry in manifest.cases.iter() {
@@ -47,8 +45,8 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
         integrity.cases_verified += 1;
         results.push(match stored_answer(session, entry) {
             Ok(response) => {
-                let file = session.file(&crate::session::response_path(&id)).unwrap_or_default();
-                let logged_mock = matches!(last_via.get(&id), Some((Via::Mock, sha256)) if **sha256 == Digest::of_bytes(file));
+                let file = session.file(&response_path(&id)).unwrap_or_default();
+                let logged_mock = !by_mock.is_empty() && by_mock.contains(&Digest::of_bytes(file));
                 provenance.mock_answers += usize::from(response.is_mock() || logged_mock);
                 graded(entry, severity, &response)
             }
@@ -81,18 +79,26 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
     })
 }
 
-/// Asking again until a failure goes away is the easy way to a good score, so it is counted.
+/// Asking again until a failure goes away is the easy way to a good score, so each answer that the
+/// session once held, and no longer does, is counted. One that came back is not.
 fn replacements(session: &Session) -> Provenance {
     let manifest = session.manifest();
-    let entries: BTreeMap<_, _> =
-        manifest.cases.iter().map(|entry| (&entry.case_id, entry)).collect();
+    let mut set_aside: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (item, text) in session.log().set_aside() {
+        set_aside.entry(item).or_default().push(text);
+    }
     let mut provenance = Provenance { subset: manifest.subset(), ..Provenance::default() };
-    for stored in session.log().replies().flat_map(|(_, _, answers)| answers) {
-        if let (Some(old), Some(entry)) = (&stored.replaced, entries.get(&stored.item)) {
-            let old = Response::read(old.as_bytes(), entry);
-            provenance.replaced_answers += 1;
-            provenance.replaced_failures +=
-                usize::from(old.is_ok_and(|old| graded(entry, 0.0, &old).state == State::Fail));
+    for entry in manifest.cases.iter() {
+        let Some(texts) = set_aside.get(&entry.case_id) else { continue };
+        let key = |answer: &Response| (answer.is_mock(), json::pretty(&answer.trials));
+        let mut seen: BTreeSet<_> = stored_answer(session, entry).iter().map(key).collect();
+        for text in texts {
+            let old = Response::read(text.as_bytes(), entry);
+            if seen.insert(old.as_ref().map_or_else(|_| (false, text.as_bytes().into()), key)) {
+                provenance.replaced_answers += 1;
+                provenance.replaced_failures +=
+                    usize::from(old.is_ok_and(|old| graded(entry, 0.0, &old).state == State::Fail));
+            }
         }
     }
     provenance

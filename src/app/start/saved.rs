@@ -1,0 +1,189 @@
+//! Work that was begun before: the sessions that this browser keeps, and those from elsewhere.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use leptos::{ev, html};
+use web_sys::File;
+
+use crate::app::notice::Notice;
+use crate::app::route::Route;
+use crate::app::state::State;
+use crate::app::storage::{self, Record, StorageError};
+use crate::app::widgets::FileButton;
+use crate::app::{browser, run, transfer};
+
+#[derive(Clone, PartialEq)]
+struct Listed {
+    id: String,
+    record: Result<Record, StorageError>,
+    saved: bool,
+}
+
+#[derive(Clone, Copy)]
+struct List {
+    state: State,
+    rows: RwSignal<Vec<Listed>>,
+    problem: RwSignal<Option<Notice>>,
+}
+
+impl List {
+    async fn load(self) {
+        run::settled().await;
+        let stored = storage::list().await;
+        let trouble = stored.as_ref().err().map(|error| {
+            let advice = "You can still run an assessment, and download it as you go.";
+            Notice::warn("Work will not be saved.", format!("{error}. {advice}"))
+        });
+        let runs = self.state.runs.get_untracked().into_iter().rev();
+        let mut rows: Vec<_> = (runs.map(|run| run.kept.get_untracked()))
+            .filter(|kept| kept.unsaved.is_some())
+            .map(|kept| Listed { id: kept.id.clone(), record: Ok(kept.record()), saved: false })
+            .collect();
+        for (id, record) in stored.unwrap_or_default() {
+            if rows.iter().all(|row| row.id != id) {
+                rows.push(Listed { id, record, saved: true });
+            }
+        }
+        self.problem.try_set(trouble);
+        // Rows that are built again would lose a name that is being typed.
+        if self.rows.try_with_untracked(|old| *old != rows) == Some(true) {
+            self.rows.set(rows);
+        }
+    }
+
+    fn then_reload(self, action: impl Future<Output = Result<(), StorageError>> + 'static) {
+        spawn_local(async move {
+            let outcome = action.await;
+            self.load().await;
+            if let Err(error) = outcome {
+                self.problem.try_set(Some(Notice::bad("Not changed.", format!("{error}."))));
+            }
+        });
+    }
+}
+
+#[component]
+pub fn Saved() -> impl IntoView {
+    let list =
+        List { state: State::get(), rows: RwSignal::default(), problem: RwSignal::default() };
+    spawn_local(list.load());
+    let listener = window_event_listener(ev::focus, move |_| spawn_local(list.load()));
+    on_cleanup(move || listener.remove());
+    view! {
+        {move || list.problem.get().map(|notice| view! { <div role="alert">{notice.view()}</div> })}
+        <Show when=move || !list.rows.read().is_empty()>
+            <section class="saved" aria-labelledby="saved">
+                <h2 id="saved">"Your assessments"</h2>
+                <ul class="card">{move || list.rows.get().into_iter().map(|listed| row(list, listed)).collect_view()}</ul>
+            </section>
+        </Show>
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Doing {
+    Nothing,
+    Renaming,
+    Deleting,
+}
+
+fn row(list: List, Listed { id, record, saved }: Listed) -> AnyView {
+    let record = match record {
+        Ok(record) => record,
+        Err(error) => return view! { <li class="muted">{format!("{error}.")}</li> }.into_any(),
+    };
+    let (id, name) = (StoredValue::new(id), StoredValue::new(record.name));
+    let doing = RwSignal::new(Doing::Nothing);
+    let when = if saved { browser::local_time(&record.saved_at) } else { "not saved".to_owned() };
+    let action = move |label: &'static str, class: &'static str, act: Box<dyn Fn()>| {
+        view! { <button type="button" class=class aria-label=format!("{label} {}", name.get_value()) on:click=move |_| act()>{label}</button> }
+    };
+    let cancel = move || {
+        view! { <button type="button" on:click=move |_| doing.set(Doing::Nothing)>"Cancel"</button> }
+    };
+    let delete = move |_| {
+        let id = id.get_value();
+        list.then_reload(async move { list.state.delete(&id).await });
+    };
+    let controls = move || match doing.get() {
+        Doing::Nothing => view! {
+            <div class="actions">
+                {action("Resume", "", Box::new(move || Route::Assessment(id.get_value()).go()))}
+                {action("Rename", "link", Box::new(move || doing.set(Doing::Renaming)))}
+                {action("Delete", "link", Box::new(move || doing.set(Doing::Deleting)))}
+            </div>
+        }
+        .into_any(),
+        Doing::Renaming => {
+            rename_form(list, id.get_value(), name.get_value(), doing, cancel().into_any())
+        }
+        Doing::Deleting => {
+            let button = NodeRef::<html::Button>::new();
+            button.on_load(|button| drop(button.focus()));
+            view! {
+                <div class="actions">
+                    <button type="button" class="danger" node_ref=button on:click=delete>"Delete for good"</button>
+                    {cancel()}
+                </div>
+            }
+            .into_any()
+        }
+    };
+    view! {
+        <li>
+            <div>
+                <strong>{name.get_value()}</strong>
+                <p class="muted">{format!("{} of {} answered · {} · {when}", record.answered, record.total, record.profile)}</p>
+            </div>
+            {controls}
+        </li>
+    }
+    .into_any()
+}
+
+fn rename_form(
+    list: List,
+    id: String,
+    name: String,
+    doing: RwSignal<Doing>,
+    cancel: AnyView,
+) -> AnyView {
+    let (title, input) = (RwSignal::new(name), NodeRef::<html::Input>::new());
+    input.on_load(|input| {
+        let _ = input.focus();
+        input.select();
+    });
+    let submit = move |event: ev::SubmitEvent| {
+        event.prevent_default();
+        let (id, title) = (id.clone(), title.get());
+        list.then_reload(async move {
+            let run = list.state.find(&id).await?;
+            run.change(|session, _| session.edit_details(|details| details.title = title)).await;
+            doing.try_set(Doing::Nothing);
+            Ok(())
+        });
+    };
+    view! {
+        <form class="actions" on:submit=submit>
+            <input type="text" aria-label="New name" node_ref=input bind:value=title />
+            <button type="submit">"Save"</button>
+            {cancel}
+        </form>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn OpenElsewhere() -> impl IntoView {
+    let state = State::get();
+    let open_zip =
+        move |mut files: Vec<File>| spawn_local(transfer::open_zip(state, files.remove(0)));
+    let open_folder = move |files: Vec<File>| spawn_local(transfer::open_folder(state, files));
+    view! {
+        <h2>"Carry on from elsewhere"</h2>
+        <div class="actions">
+            <FileButton label="Open a saved session" accept=".zip,application/zip" on_files=open_zip />
+            <FileButton label="Open a folder" folder=true on_files=open_folder />
+        </div>
+    }
+}

@@ -1,0 +1,119 @@
+//! Files that are brought to the page: replies, saved sessions and session folders.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::File;
+
+use super::browser::{self, read_file};
+use super::notice::Notice;
+use super::route::Route;
+use super::state::State;
+use super::verify::check_file;
+use crate::format::Files;
+use crate::format::archive::{self, ArchiveError, MAX_UNPACKED_BYTES};
+use crate::reply::MAX_REPLY_BYTES;
+use crate::session::{Session, layout};
+use crate::suite::self_report::{ReplyFault, stored_answer};
+
+pub async fn read_reply(file: File) -> Result<Vec<u8>, String> {
+    if file.size() as u64 > MAX_REPLY_BYTES {
+        return Err(ReplyFault::TooLarge.to_string());
+    }
+    read_file(file).await.map_err(|problem| format!("It was not read: {problem}."))
+}
+
+pub async fn read_zip(file: File) -> Result<Vec<u8>, String> {
+    archive::check_size(file.size() as u64).map_err(|error| error.to_string())?;
+    read_file(file).await
+}
+
+pub async fn open_zip(state: State, file: File) {
+    let name = file.name();
+    let session = read_zip(file).await;
+    let session =
+        session.and_then(|zip| Session::from_zip(&zip).map_err(|error| error.to_string()));
+    open(state, &name, session).await;
+}
+
+/// `files` are all that a folder holds. Only the session's own are read.
+pub async fn open_folder(state: State, files: Vec<File>) {
+    let entries: Vec<_> = files.into_iter().map(|file| (browser::path_of(&file), file)).collect();
+    let name = entries.first().and_then(|(path, _)| path.split('/').next()).map(str::to_owned);
+    open(state, &name.unwrap_or_default(), read_folder(entries).await).await;
+}
+
+async fn read_folder(entries: Vec<(String, File)>) -> Result<Session, String> {
+    let entries = layout::pick(entries).map_err(|error| error.to_string())?;
+    if entries.iter().map(|(_, file)| file.size() as u64).sum::<u64>() > MAX_UNPACKED_BYTES {
+        return Err(ArchiveError::TooLargeUnpacked.to_string());
+    }
+    let mut files = Files::new();
+    for (path, file) in entries {
+        let bytes = read_file(file).await.map_err(|problem| format!("{path}: {problem}"))?;
+        files.insert(path, bytes.into());
+    }
+    Session::open(files).map_err(|error| error.to_string())
+}
+
+/// It becomes a saved session of its own, so that it overwrites nothing.
+async fn open(state: State, name: &str, session: Result<Session, String>) {
+    let opened = match session {
+        Ok(session) => state.begin(named(session, name)).await.map_err(|error| error.to_string()),
+        Err(problem) => Err(problem),
+    };
+    if let Err(problem) = opened {
+        state.alert.set(Some(Notice::bad("Not opened.", format!("{name}: {problem}."))));
+    }
+}
+
+/// A session from a command names no model, but its answers may.
+fn named(mut session: Session, title: &str) -> Session {
+    if session.details().model.is_empty() {
+        let mut entries = session.manifest().cases.iter();
+        let model = entries.find_map(|entry| stored_answer(&session, entry).ok()?.responder);
+        session.edit_details(|details| match model {
+            Some(model) => details.model = model,
+            None => details.title = title.to_owned(),
+        });
+    }
+    session
+}
+
+/// No dropped file replaces the page. A zip is verified or opened, and anything else is a reply.
+pub fn accept_drops(state: State) {
+    window_event_listener(ev::dragover, move |event| {
+        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        let files = browser::listed(event.data_transfer().and_then(|data| data.files()));
+        if !files.is_empty() {
+            event.prevent_default();
+            spawn_local(take_dropped(state, files));
+        }
+    });
+}
+
+async fn take_dropped(state: State, mut files: Vec<File>) {
+    state.alert.set(None);
+    let is_zip = files[0].name().to_lowercase().ends_with(".zip");
+    match (state.route.get_untracked(), state.open_run()) {
+        (Route::Verify, _) => check_file(state, files.remove(0)),
+        _ if is_zip => {
+            let file = files.remove(0);
+            if read_zip(file.clone()).await.is_ok_and(|zip| crate::bundle::is_session_only(&zip)) {
+                open_zip(state, file).await;
+            } else {
+                Route::Verify.go();
+                check_file(state, file);
+            }
+        }
+        (_, Some(run)) => run.import_files(files).await,
+        (_, None) => state.alert.set(Some(Notice::bad(
+            "Not opened.",
+            "To import a reply, resume its assessment first. For a session's folder, use Open a folder on the start screen.",
+        ))),
+    }
+}

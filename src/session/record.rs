@@ -1,0 +1,102 @@
+//! The changes that can be made to a session. Each change of an answer goes into its log.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::log::{Event, Received, Removed, Stored, Via};
+use super::{DETAILS, Details, INSTRUCTIONS, LOG, PROMPTS, REPLIES, Session, response_path};
+use crate::format::checked::{CaseId, Digest};
+use crate::format::json;
+use crate::format::text::decode;
+
+/// What an undo did.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Undone {
+    /// The path of the reply whose import it took back.
+    pub reply: String,
+    pub removed: usize,
+    /// How many of those cases have their earlier answer again.
+    pub restored: usize,
+}
+
+impl Session {
+    /// Stores the prose that a coding agent answers from. Nothing reads it back.
+    pub fn set_instructions(&mut self, text: &str) {
+        self.files.insert(INSTRUCTIONS.to_owned(), text.as_bytes().into());
+    }
+
+    pub fn edit_details(&mut self, edit: impl FnOnce(&mut Details)) {
+        edit(&mut self.details);
+        self.files.insert(DETAILS.to_owned(), json::pretty(&self.details).into());
+    }
+
+    /// Keeps a prompt that was handed out, unless the session has that very text already.
+    pub fn record_prompt(&mut self, text: &str, items: &[CaseId], now: &str) {
+        if self.log.prompts().any(|(path, _)| self.file(path) == Some(text.as_bytes())) {
+            return;
+        }
+        let path = self.add_numbered(PROMPTS, self.log.prompts().count(), "md", text.as_bytes());
+        self.append(Event::Prompt { at: now.to_owned(), path, items: items.to_vec() });
+    }
+
+    /// Keeps a reply and stores the answers that it gave. A replaced answer moves into the log.
+    pub fn record_reply(
+        &mut self,
+        reply: &[u8],
+        answers: Vec<(CaseId, Vec<u8>)>,
+        advice: BTreeMap<CaseId, String>,
+        via: Via,
+        now: &str,
+    ) {
+        let path = self.add_numbered(REPLIES, self.log.replies().count(), "txt", reply);
+        let store = |(item, bytes): (CaseId, Vec<u8>)| {
+            let sha256 = Digest::of_bytes(&bytes);
+            let new: Arc<[u8]> = bytes.into();
+            let old = self.files.insert(response_path(&item), new.clone());
+            let repeat = old.as_ref() == Some(&new);
+            let replaced = old.filter(|_| !repeat).map(|old| decode(&old).into_owned());
+            Stored { item, turn: 1, sha256, repeat, replaced }
+        };
+        let answers = answers.into_iter().map(store).collect();
+        let (at, sha256) = (now.to_owned(), Digest::of_bytes(reply));
+        self.append(Event::Reply(Received { at, path, sha256, via, answers, advice }));
+    }
+
+    /// Takes back the latest import that changed an answer. Its reply stays in the session.
+    pub fn undo(&mut self, now: &str) -> Option<Undone> {
+        let reply = self.log.undoable()?.clone();
+        let (mut removed, mut restored) = (Vec::new(), 0);
+        for Stored { item, turn, replaced, .. } in reply.new_answers() {
+            let path = response_path(item);
+            let Some(bytes) = self.files.remove(&path) else { continue };
+            removed.push(Removed { item: item.clone(), turn: *turn, text: decode(&bytes).into() });
+            if let Some(earlier) = replaced {
+                self.files.insert(path, earlier.as_bytes().into());
+                restored += 1;
+            }
+        }
+        let undone = Undone { reply: reply.path.clone(), removed: removed.len(), restored };
+        self.append(Event::Undo { at: now.to_owned(), path: reply.path, removed });
+        Some(undone)
+    }
+
+    /// Marks cases to be asked again. Each keeps its answer until a new one arrives, so that a
+    /// failure cannot be made to vanish by never answering.
+    pub fn reopen(&mut self, items: Vec<CaseId>, now: &str) {
+        self.append(Event::Reopen { at: now.to_owned(), items });
+    }
+
+    fn add_numbered(&mut self, folder: &str, logged: usize, ending: &str, bytes: &[u8]) -> String {
+        let path = (logged + 1..)
+            .map(|number| format!("{folder}/{number:03}.{ending}"))
+            .find(|path| !self.files.contains_key(path))
+            .expect("some number is free");
+        self.files.insert(path.clone(), bytes.into());
+        path
+    }
+
+    fn append(&mut self, event: Event) {
+        self.log.events.push(event);
+        self.files.insert(LOG.to_owned(), json::pretty(&self.log).into());
+    }
+}
