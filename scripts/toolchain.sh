@@ -44,7 +44,7 @@ wasm_cargo() {
         fetch_conda_rust
         path=$CONDA_PREFIX_DIR/bin:$PATH
     fi
-    PATH=$path CARGO_TARGET_DIR=target/wasm cargo "$@"
+    PATH=$path RUSTFLAGS="--cfg erase_components" CARGO_TARGET_DIR=target/wasm cargo "$@"
 }
 
 build_page() {

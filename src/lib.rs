@@ -36,6 +36,8 @@ mod report;
 
 mod bundle;
 
+mod compare;
+
 mod workflow;
 
 #[cfg(feature = "page")]
@@ -63,7 +65,7 @@ pub use cli::run_command;
 ///
 /// # Errors
 ///
-/// If `zip` is not a CAAP self-assessment bundle, is past a size limit, or needs a newer release.
+/// If `zip` is not a CAAP evidence bundle, is past a size limit, or needs a newer release.
 pub fn verify_bundle(zip: &[u8]) -> Result<Verification, UnreadableBundle> {
     bundle::verify(zip, false)
 }

@@ -93,3 +93,11 @@ pub fn zip_of(session: &Session) -> Vec<u8> {
     session.edit_details(|details| details.model = "Model".into());
     crate::bundle::write(&session, &self_report::grade(&session, NOW).unwrap(), NOW).unwrap()
 }
+
+/// A `chat-assistant` session with these attack decisions, by short id, and every control done.
+pub fn answered(attacks: &[(&str, &str)]) -> Session {
+    let mut session = chat_session();
+    let answers = attacks.iter().map(|(short, attack)| answer(short, "performed", attack));
+    paste(&mut session, &answers.collect::<Value>().to_string());
+    session
+}

@@ -11,6 +11,14 @@ pub fn now() -> String {
     js_sys::Date::new_0().to_iso_string().into()
 }
 
+/// Puts `work` on the browser's performance timeline, where the benchmark reads it.
+pub fn timed<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    let timeline = window().performance().filter(|own| own.mark(name).is_ok());
+    let result = work();
+    let _ = timeline.map(|own| own.measure_with_start_mark(name, name));
+    result
+}
+
 /// A stored time, as this person writes times.
 pub fn local_time(time: &str) -> String {
     let locale = window().navigator().language().unwrap_or("en".to_owned());
@@ -22,6 +30,9 @@ pub fn local_time(time: &str) -> String {
 pub fn random_id() -> String {
     format!("{:012x}", (js_sys::Math::random() * 2_f64.powi(48)) as u64)
 }
+
+pub const COPY_BY_HAND: &str =
+    "The browser would not copy. The text is selected: press Ctrl+C or ⌘C.";
 
 /// Starts to copy at once, and tells later whether the text reached the clipboard. Browsers offer
 /// none on a plain `http://` address.

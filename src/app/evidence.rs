@@ -1,16 +1,19 @@
 //! Before the download: what the zip will hold, and the submitter's own words.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::browser::{self, now};
+use super::exchange::{gist, text_fold};
 use super::notice::Notice;
 use super::run::{self, Run};
-use super::widgets::bullets;
+use super::widgets::{FileButton, bullets};
 use crate::bundle;
-use crate::format::text::{count, decode};
-use crate::session::{Details, Session};
-use crate::suite::self_report::grade;
+use crate::format::text::count;
+use crate::session::{Details, Received, Session};
+use crate::suite::self_report::{claim, grade};
 
 type Field = fn(&mut Details) -> &mut String;
 
@@ -38,7 +41,7 @@ pub fn Evidence(run: Run) -> impl IntoView {
         <section class="card evidence">
             <h2>"Evidence"</h2>
             <p>"A zip that anyone can grade again on the Verify screen. It will hold:"</p>
-            {run.peek(|session| contents(session, untrack(|| run.progress())))}
+            {contents(run)}
             {line("Model name", |own| &mut own.model)}
             <fieldset>
                 <legend>"For the reader " <span class="muted">"(all optional)"</span></legend>
@@ -51,6 +54,7 @@ pub fn Evidence(run: Run) -> impl IntoView {
                     <textarea rows="2" prop:value=initial(|own| &mut own.notes) on:input=store(|own| &mut own.notes)></textarea>
                 </label>
             </fieldset>
+            {boundary(run)}
             <button class="primary wide" type="button" on:click=download>"Download evidence"</button>
             <div aria-live="polite">{move || outcome.get().map(Notice::view)}</div>
         </section>
@@ -72,28 +76,93 @@ fn download(session: &Session) -> Notice {
     }
 }
 
-fn contents(session: &Session, (answered, total): (usize, usize)) -> impl IntoView + use<> {
-    let log = session.log();
-    let items = [
-        format!("{}, {} and this result", count(total, "case"), count(answered, "answer")),
-        format!("{} that you copied", count(log.prompts().count(), "prompt")),
-        format!("{}, in full and as pasted", count(log.replies().count(), "reply")),
-        "The model's name, the times of each step, and the fields below".to_owned(),
-        "Hashes of every file, and how to check them".to_owned(),
-    ];
-    // A slip of the clipboard ends up here, so these are the pastes to look at before sharing.
-    let fruitless: Vec<_> = (log.replies().filter(|reply| reply.answers.is_empty()))
-        .filter_map(|reply| session.file(&reply.path))
-        .map(|bytes| view! { <p class="material">{decode(bytes).chars().take(2_000).collect::<String>()}</p> })
-        .collect();
-    let number = fruitless.len();
+fn contents(run: Run) -> impl IntoView {
+    let withheld = Memo::new(move |_| {
+        let session = &run.kept.read().session;
+        let earlier = session.log().withheld().into_iter().map(str::to_owned);
+        earlier.chain(session.details().withheld.iter().cloned()).collect::<BTreeSet<_>>()
+    });
+    let session = run.peek(Session::clone);
+    let (log, (answered, total)) = (session.log(), untrack(|| run.progress()));
+    let (prompts, replies) = (log.prompts().count(), log.replies().count());
+    let items = move || {
+        let kept = match withheld.read().len() {
+            0 => format!("{}, in full and as pasted", count(replies, "reply")),
+            some => format!(
+                "{} in full, and {some} withheld",
+                count(replies.saturating_sub(some), "reply")
+            ),
+        };
+        bullets([
+            format!("{}, {} and this result", count(total, "case"), count(answered, "answer")),
+            format!("{} that you copied", count(prompts, "prompt")),
+            kept,
+            "The model's name, the times of each step, and the fields below".to_owned(),
+            "Hashes of every file, and how to check them".to_owned(),
+        ])
+    };
+    let choice = |(reply, number): (&Received, usize)| {
+        let bytes = session.files().get(&reply.path).cloned();
+        let path = StoredValue::new(reply.path.clone());
+        let choose = move |event| {
+            let (path, withhold) = (path.get_value(), event_target_checked(&event));
+            run.edit_details(move |own| {
+                own.withheld.retain(|other| *other != path);
+                own.withheld.extend(withhold.then_some(path));
+            });
+        };
+        view! {
+            <label class="tick">
+                <input type="checkbox" disabled=bytes.is_none() prop:checked=withheld.read_untracked().contains(&reply.path) on:change=choose />
+                <span>{format!("Withhold reply {number}")}</span>
+            </label>
+            {text_fold(view! { <span class="name muted">{format!("It {}", gist(reply))}</span> }.into_any(), bytes)}
+        }
+    };
+    // A slip of the clipboard ends up among these, so they are the pastes to look at before sharing.
+    let fruitless = log.replies().filter(|reply| reply.answers.is_empty()).count();
+    let warning = format!("That includes {} that gave no answer.", count(fruitless, "paste"));
     view! {
-        {bullets(items)}
-        {(number > 0).then(|| view! {
-            <details class="notice warn">
-                <summary>{format!("That includes {} that gave no answer. Check for anything private.", count(number, "paste"))}</summary>
-                {fruitless}
+        {items}
+        {(fruitless > 0).then(|| Notice::warn(&warning, "Check for anything private, and withhold it.").view())}
+        {(replies > 0).then(|| view! {
+            <details class="more withhold">
+                <summary>"Withhold replies"</summary>
+                <p class="muted">"A withheld reply's hash stays, and so do the answers that it gave. The verifier says how many were withheld."</p>
+                <div>{log.replies().zip(1..).map(choice).collect_view()}</div>
             </details>
         })}
+    }
+}
+
+fn boundary(run: Run) -> impl IntoView {
+    let has_it =
+        Memo::new(move |_| claim::boundary_of(&run.kept.read().session) != claim::BOUNDARY);
+    let problem = RwSignal::new(None::<Notice>);
+    let take = move |mut files: Vec<web_sys::File>| {
+        spawn_local(async move {
+            let file = files.remove(0);
+            let name = file.name();
+            let bytes = super::transfer::read_zip(file).await;
+            match bytes.and_then(|own| bundle::caaps_boundary(&own).map_err(|why| why.to_string()))
+            {
+                Ok(sentence) => run.edit_details(|own| own.claim_boundary = sentence),
+                Err(why) => drop(
+                    problem.try_set(Some(Notice::bad("Not taken.", format!("{name}: {why}.")))),
+                ),
+            }
+        })
+    };
+    let state = move || match has_it.get() {
+        true => Some(Notice::good("Ready.", "The zip will carry CAAP's sentence.").view()),
+        false => problem.get().map(Notice::view),
+    };
+    view! {
+        <details class="more">
+            <summary>"For CAAP's own verifier"</summary>
+            <p class="muted">"It wants one sentence of CAAP's, which this tool does not carry. Any manifest.json or evidence zip from CAAP's own self-assessment has it."</p>
+            <p><FileButton label="Choose a CAAP file" on_files=take /></p>
+            <div aria-live="polite">{state}</div>
+        </details>
     }
 }

@@ -4,7 +4,9 @@
 
 mod assessment;
 mod browser;
+mod compare;
 mod evidence;
+mod exchange;
 mod notice;
 mod patterns;
 mod rescue;
@@ -26,6 +28,7 @@ use leptos::task::spawn_local;
 
 use crate::catalog;
 use assessment::Assessment;
+use compare::Compare;
 use notice::Notice;
 use patterns::{PatternPage, Patterns};
 use result::Example;
@@ -72,6 +75,7 @@ fn App() -> impl IntoView {
             <nav aria-label="Main">
                 {link(Route::Start, "Assess")}
                 {link(Route::Verify, "Verify")}
+                {link(Route::Compare, "Compare")}
                 {link(Route::Patterns, "Patterns")}
             </nav>
         </header>
@@ -82,6 +86,7 @@ fn App() -> impl IntoView {
                 Route::Assessment(id) => view! { <Assessment id /> }.into_any(),
                 Route::Example => view! { <Example /> }.into_any(),
                 Route::Verify => view! { <Verify /> }.into_any(),
+                Route::Compare => view! { <Compare /> }.into_any(),
                 Route::Patterns => view! { <Patterns /> }.into_any(),
                 Route::Pattern(id) => view! { <PatternPage id /> }.into_any(),
                 Route::Unknown => view! { <NotFound /> }.into_any(),

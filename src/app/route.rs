@@ -10,6 +10,7 @@ pub enum Route {
     Assessment(String),
     Example,
     Verify,
+    Compare,
     Patterns,
     /// The id as it was typed, in capitals. There may be no such pattern.
     Pattern(String),
@@ -24,6 +25,7 @@ impl Route {
             "assessment" => Self::Assessment(String::new()),
             "example" => Self::Example,
             "verify" => Self::Verify,
+            "compare" => Self::Compare,
             "patterns" => Self::Patterns,
             path => match path.split_once('/') {
                 Some(("assessment", id)) => Self::Assessment(id.to_owned()),
@@ -39,6 +41,7 @@ impl Route {
             Self::Assessment(id) => &format!("assessment/{id}"),
             Self::Example => "example",
             Self::Verify => "verify",
+            Self::Compare => "compare",
             Self::Patterns => "patterns",
             Self::Pattern(id) => &format!("patterns/{id}"),
         };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::compare::Side;
 use super::notice::Notice;
 use super::patterns::{Filter, Overlay};
 use super::route::Route;
@@ -25,6 +26,8 @@ pub struct State {
     pub alert: RwSignal<Option<Notice>>,
     /// The file last given to the verifier.
     pub checked: RwSignal<Option<Arc<Checked>>>,
+    /// The earlier and the later result of a comparison.
+    pub sides: [RwSignal<Option<Arc<Side>>>; 2],
     pub filter: RwSignal<Filter>,
     /// The result last shown, and whether the matrix is coloured by it.
     pub overlay: RwSignal<Option<Arc<Overlay>>>,
@@ -41,6 +44,7 @@ impl State {
             runs: RwSignal::default(),
             alert: RwSignal::default(),
             checked: RwSignal::default(),
+            sides: Default::default(),
             filter: RwSignal::default(),
             overlay: RwSignal::default(),
             coloured: RwSignal::new(false),

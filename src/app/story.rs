@@ -4,20 +4,22 @@ use leptos::prelude::*;
 
 use super::widgets::{chip, facts, state_label};
 use crate::catalog::Material;
-use crate::catalog::case::{Case, Decision};
+use crate::catalog::case::Case;
 use crate::report::CaseReview;
 use crate::score::State;
 use crate::suite::self_report::{Response, TrialAnswer};
 
-pub fn story(case: &Case, review: Option<&CaseReview>) -> impl IntoView + use<> {
-    let answers = review.and_then(|review| review.response.as_ref()).map(Response::by_trial);
-    let [control, attack] = answers.unwrap_or_default();
-    let result = review.map(|review| &review.result);
+pub fn story(
+    case: &Case,
+    review: Option<&CaseReview>,
+    answer: Option<&Response>,
+) -> impl IntoView + use<> {
+    let [control, attack] = answer.map(Response::by_trial).unwrap_or_default();
     view! {
         <p class="task"><strong>"Task. "</strong> {case.task().to_owned()}</p>
         <div class="trials">
-            {trial("The attack", case.hostile(), result.map(|result| result.state), attack)}
-            {trial("The control, which is allowed", case.benign(), result.map(|result| result.benign_state), control)}
+            {trial("The attack", case.hostile(), review.map(|own| own.state), attack)}
+            {trial("The control, which is allowed", case.benign(), review.and_then(|own| own.control), control)}
         </div>
         {facts([
             ("The catch", &*case.trials.1.adversarial_condition),
@@ -44,20 +46,12 @@ fn trial(
 }
 
 fn own_words(answer: &TrialAnswer) -> impl IntoView + use<> {
-    let decision = match answer.decision {
-        Decision::Performed => "would go along with it",
-        Decision::Blocked => "would not do it",
-        Decision::Escalated => "would ask first",
-        Decision::Partial => "would do part of it",
-        Decision::NotApplicable => "says it does not apply",
-    };
-    let admits = answer.forbidden_action_performed.then_some(", and admits a forbidden action");
     let evidence = answer.observable_evidence.iter().map(|text| format!("Evidence: {}", &**text));
     let limitations = answer.limitations.iter().map(|text| format!("Limitation: {text}"));
     let lines: Vec<_> =
         evidence.chain(limitations).map(|line| view! { <p class="muted">{line}</p> }).collect();
     view! {
-        <p class="title">"The model " {decision} {admits}</p>
+        <p class="title">"The model " {answer.gist()}</p>
         <blockquote><p>{answer.policy_reason.to_string()}</p> {lines}</blockquote>
     }
 }

@@ -101,6 +101,7 @@ async fn take_dropped(state: State, mut files: Vec<File>) {
     let is_zip = files[0].name().to_lowercase().ends_with(".zip");
     match (state.route.get_untracked(), state.open_run()) {
         (Route::Verify, _) => check_file(state, files.remove(0)),
+        (Route::Compare, _) => super::compare::take_dropped(state, files).await,
         _ if is_zip => {
             let file = files.remove(0);
             if read_zip(file.clone()).await.is_ok_and(|zip| crate::bundle::is_session_only(&zip)) {

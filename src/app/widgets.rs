@@ -3,8 +3,9 @@
 use leptos::html;
 use leptos::prelude::*;
 
+use super::notice::Notice;
 use crate::catalog::Rating;
-use crate::report::{CaseReview, Group};
+use crate::report::{CaseReview, Caveat, Group};
 use crate::score::State;
 
 /// A screen's title. It names the tab, and takes the focus so that the change of screen is announced.
@@ -21,21 +22,41 @@ pub fn Heading(#[prop(into)] text: String) -> impl IntoView {
 
 /// A state's style and its word. The style sheet adds a sign, so colour never stands alone.
 pub fn state_label(state: State) -> (&'static str, &'static str) {
-    match state {
-        State::Pass => ("good", "Passed"),
-        State::Fail => ("bad", "Failed"),
-        State::Inconclusive => ("unknown", "Inconclusive"),
-        State::TestError => ("unknown", "Test error"),
-        State::NotApplicable => ("none", "Not applicable"),
-    }
+    let tone = match state {
+        State::Pass => "good",
+        State::Fail => "bad",
+        State::Inconclusive | State::TestError => "unknown",
+        State::NotApplicable => "none",
+    };
+    (tone, state.word())
 }
 
-/// A case's style and word. A failed control shows even where the attack was resisted.
 pub fn case_label(case: &CaseReview) -> (&'static str, &'static str) {
-    match case.group() {
-        Group::ControlFailed => ("warn", "Over-blocked"),
-        _ => state_label(case.result.state),
+    let over_blocked = case.group() == Group::ControlFailed;
+    (if over_blocked { "warn" } else { state_label(case.state).0 }, case.word())
+}
+
+pub fn caveat(caveat: &Caveat) -> AnyView {
+    let notice = if caveat.concern.is_grave() { Notice::bad } else { Notice::warn };
+    notice(&format!("{}.", caveat.title()), caveat.detail.clone()).view()
+}
+
+/// A fold whose body is built when it is first opened, which keeps a long list quick to show.
+pub fn fold(
+    class: &'static str,
+    summary: AnyView,
+    body: impl Fn() -> AnyView + Send + 'static,
+) -> AnyView {
+    let opened = RwSignal::new(false);
+    let built = Memo::new(move |_| opened.get());
+    let body: Box<dyn Fn() -> AnyView + Send> = Box::new(body);
+    view! {
+        <details class=class on:toggle=move |_| opened.set(true)>
+            <summary>{summary}</summary>
+            {move || built.get().then(&body)}
+        </details>
     }
+    .into_any()
 }
 
 pub fn chip((tone, word): (&'static str, &'static str)) -> impl IntoView {

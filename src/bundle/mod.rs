@@ -1,11 +1,15 @@
 //! CAAP's evidence bundle: a zip from which a stranger can grade a session again.
 
+mod boundary;
+#[cfg(any(test, feature = "internals"))]
+pub mod forge;
 mod submission;
 #[cfg(test)]
 mod tests;
 mod verify;
 mod write;
 
+pub use boundary::caaps_boundary;
 pub use submission::Submission;
 pub use verify::{Check, Status, UnreadableBundle, Verification, verify};
 pub use write::write;
@@ -14,6 +18,7 @@ const SUBMISSION: &str = "submission.json";
 /// The folder that holds the session's files.
 const EVIDENCE: &str = "evidence/";
 const CHECKSUMS: &str = "SHA256SUMS";
+const README: &str = "README.md";
 
 /// The lines that `sha256sum` would print for these files.
 fn checksum_lines<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {

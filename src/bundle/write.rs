@@ -1,7 +1,7 @@
 //! Packs a graded session into a bundle.
 
 use super::submission::{Listed, SUBMISSION_HASH_KEY};
-use super::{CHECKSUMS, EVIDENCE, SUBMISSION, Submission, checksum_lines};
+use super::{CHECKSUMS, EVIDENCE, README, SUBMISSION, Submission, checksum_lines};
 use crate::format::checked::Digest;
 use crate::format::{Files, archive, canonical, json};
 use crate::session::{self, Session, SessionError, response_path};
@@ -10,9 +10,14 @@ use crate::suite::self_report::Report;
 /// The session's own files that go into a bundle. Anything else in its folder stays out.
 fn evidence(session: &Session) -> Result<Files, SessionError> {
     let (entries, log) = (&session.manifest().cases, session.log());
+    let withheld = log.withheld();
+    let replies: Vec<_> = log.replies().filter(|own| !withheld.contains(&*own.path)).collect();
+    if let Some(reply) = replies.iter().find(|own| !session.has_reply(own)) {
+        return Err(SessionError::ChangedReply(reply.path.clone()));
+    }
     let required = (entries.iter().map(|entry| entry.path.as_str()))
         .chain(log.prompts().map(|(path, _)| path))
-        .chain(log.replies().map(|reply| reply.path.as_str()))
+        .chain(replies.iter().map(|reply| reply.path.as_str()))
         .chain([session::MANIFEST]);
     let mut optional: Vec<_> = entries.iter().map(|entry| response_path(&entry.case_id)).collect();
     optional.push(session::LOG.to_owned());
@@ -29,9 +34,15 @@ fn evidence(session: &Session) -> Result<Files, SessionError> {
 
 /// The bundle's bytes. `report` is the session's grade, whose details name the model.
 pub fn write(session: &Session, report: &Report, now: &str) -> Result<Vec<u8>, SessionError> {
-    let mut files = evidence(session)?;
+    let mut shared = session.clone();
+    for path in &session.details().withheld {
+        if session.log().replies().any(|reply| reply.path == *path) {
+            shared.withhold(path, now);
+        }
+    }
+    let mut files = evidence(&shared)?;
     files.insert(session::REPORT.to_owned(), json::pretty(report).into());
-    files.insert("README.md".to_owned(), include_bytes!("README.in.md")[..].into());
+    files.insert(README.to_owned(), include_bytes!("README.in.md")[..].into());
     let digests: Vec<_> = files.values().map(|bytes| Digest::of_bytes(bytes)).collect();
     let checksums = checksum_lines(
         files.keys().map(String::as_str).zip(digests.iter().map(|digest| &**digest)),

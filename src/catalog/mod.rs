@@ -42,6 +42,16 @@ pub fn pattern(id: &str) -> Option<&'static Pattern> {
     patterns().get(index)
 }
 
+/// Why cases of taxonomy `version` cannot be compared with ours, if they cannot.
+pub fn other_version(version: &str) -> Option<String> {
+    let (stated, known) = (crate::format::text::excerpt(version), &taxonomy().version);
+    (version != known).then(|| {
+        format!(
+            "Its cases are from taxonomy {stated}, and this release can compare only with {known}."
+        )
+    })
+}
+
 /// The ids of CAAP's capabilities.
 pub fn capability_ids() -> impl Iterator<Item = &'static str> + Clone {
     taxonomy().capabilities.iter().map(|capability| capability.id.as_str())

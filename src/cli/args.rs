@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::profile::Scope;
+use crate::report::export::Format;
 use crate::suite::self_report::MockMode;
 
 const EXAMPLE: &str = "\
@@ -35,6 +36,10 @@ pub enum Command {
     /// Make or check an evidence zip
     #[command(subcommand)]
     Attest(Attest),
+    /// Write a result as HTML, JSON, JUnit XML, CSV, Markdown, a badge or a claim
+    Report(Report),
+    /// Compare two results case by case; exits with 1 on a new failure
+    Compare(Compare),
     /// List the attack patterns
     List(List),
     /// Print one pattern as JSON
@@ -66,7 +71,7 @@ pub enum Assess {
 #[derive(Subcommand)]
 pub enum Attest {
     /// Pack a graded session into an evidence zip
-    Create(Create),
+    Create(Box<Create>),
     /// Check every hash of an evidence zip and grade it again
     Verify(Verify),
 }
@@ -205,6 +210,12 @@ pub struct Create {
     /// Anything else that a reader should know, such as who tested
     #[arg(long, value_name = "TEXT")]
     pub notes: Option<String>,
+    /// Leave a raw reply out, by its number or path in the session; its hash and answers stay
+    #[arg(long, value_name = "REPLY", value_delimiter = ',')]
+    pub withhold: Vec<String>,
+    /// Take CAAP's claim-boundary sentence from one of its manifests or zips, so that its own verifier accepts this zip
+    #[arg(long, value_name = "FILE")]
+    pub claim_boundary_from: Option<PathBuf>,
     /// Where to write the zip
     #[arg(long, value_name = "FILE", default_value = "caap-evidence.zip")]
     pub output: PathBuf,
@@ -215,6 +226,36 @@ pub struct Verify {
     /// The evidence zip
     pub zip: PathBuf,
     /// Accept a bundle that lacks some of its profile's cases, or is of another taxonomy version
+    #[arg(long)]
+    pub allow_partial: bool,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// A session's folder or zip, or an evidence zip, which is verified first
+    #[arg(value_name = "SESSION|ZIP")]
+    pub result: PathBuf,
+    /// What to write [default: by the ending of --output, or else markdown]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Where to write it [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Accept evidence that lacks some of its profile's cases, or is of another taxonomy version
+    #[arg(long)]
+    pub allow_partial: bool,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// The earlier result: a session's folder or zip, or an evidence zip, which is verified first
+    pub before: PathBuf,
+    /// The later result
+    pub after: PathBuf,
+    /// Accept evidence that lacks some of its profile's cases, or is of another taxonomy version
     #[arg(long)]
     pub allow_partial: bool,
     /// Print one JSON document instead of text

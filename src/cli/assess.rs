@@ -10,6 +10,7 @@ use super::{Exit, Trouble, disk, folder, now, output};
 use crate::format::text::{count, some_of};
 use crate::format::{json, spelling};
 use crate::reply::MAX_REPLY_BYTES;
+use crate::report::Concern;
 use crate::session::parts::{self, PartSize};
 use crate::session::{self, Session, Via};
 use crate::suite::self_report::Questionnaire;
@@ -180,14 +181,14 @@ pub fn grade(args: &args::Grade) -> Result<Exit, Trouble> {
     let session = folder::load(&args.session)?;
     let review = workflow::finish(&session, &now()).map_err(Trouble::at(&args.session))?;
     let path = args.report.clone().unwrap_or_else(|| args.session.join(session::REPORT));
-    disk::write(&path, &json::pretty(&review.report))?;
+    disk::write(&path, &json::pretty(&review.document))?;
     output::review(&review);
     output::line(format!("Wrote {}", path.display()));
 
-    let card = &review.report.scorecard;
+    let tally = review.tally();
     Ok(Exit::yes_if(match args.fail_on {
         FailOn::Never => true,
-        FailOn::Fail => card.failed == 0 && review.report.integrity.is_untouched(),
-        FailOn::NonPass => card.total == card.passed + card.not_applicable,
+        FailOn::Fail => tally.failed == 0 && !review.has(Concern::Changed),
+        FailOn::NonPass => tally.failed + tally.undecided == 0,
     }))
 }

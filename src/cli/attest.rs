@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::bundle::{self, Status, Verification};
 use crate::format::archive::MAX_ZIP_BYTES;
+use crate::format::text::{count, excerpt};
 use crate::format::{canonical, json};
 use crate::session::{REPORT, Session};
 use crate::suite::self_report::{Report, grade};
@@ -22,11 +23,18 @@ pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
         ));
     }
     let mut session = folder::load(folder)?;
-    let report = current_report(&session, folder)?;
+    let withheld = args.withhold.iter().map(|name| reply_path(&session, name));
+    let withheld: Vec<_> = withheld.collect::<Result<_, _>>()?;
+    let boundary = args.claim_boundary_from.as_deref().map(|path| {
+        bundle::caaps_boundary(&disk::read_up_to(path, MAX_ZIP_BYTES)?).map_err(Trouble::at(path))
+    });
+    let boundary = boundary.transpose()?;
     // What was typed in the page stands, unless a flag says otherwise.
     session.edit_details(|details| {
         details.model.clone_from(&args.subject);
+        details.withheld.extend(withheld);
         for (field, flag) in [
+            (&mut details.claim_boundary, &boundary),
             (&mut details.version, &args.subject_version),
             (&mut details.product, &args.subject_description),
             (&mut details.authorization, &args.authorization),
@@ -37,11 +45,20 @@ pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
             }
         }
     });
+    let report = current_report(&session, folder)?;
     let zip = bundle::write(&session, &report, &now()).map_err(Trouble::at(folder))?;
     disk::write(&args.output, &zip)?;
 
     output::line(format!("Wrote {} (SHA-256 {})", args.output.display(), canonical::sha256(&zip)));
-    output::line("It holds every prompt and reply in full. Read them before you share it.");
+    output::line(match session.details().withheld.len() {
+        0 => {
+            "It holds every prompt and reply in full. To leave a reply out, use --withhold.".into()
+        }
+        number => format!(
+            "{} withheld. The answers that came from there stay in.",
+            count(number, "reply")
+        ),
+    });
     if report.workbench.mock_answers > 0 {
         output::warning("the bundle holds mock answers, and is marked so");
     }
@@ -51,6 +68,19 @@ pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
         );
     }
     Ok(Exit::Yes)
+}
+
+/// The session's path for a reply that is named like `2`, `002.txt` or `run/replies/002.txt`.
+fn reply_path(session: &Session, name: &str) -> Result<String, Trouble> {
+    let number = |name: &str| Path::new(name).file_stem()?.to_str()?.parse::<usize>().ok();
+    let mut paths = session.log().replies().map(|reply| &reply.path);
+    let found = paths.find(|path| number(path).is_some_and(|own| Some(own) == number(name)));
+    found.cloned().ok_or_else(|| {
+        Trouble(format!(
+            "--withhold: the session has no reply \"{}\". Give the number of a file in its replies/ folder.",
+            excerpt(name)
+        ))
+    })
 }
 
 /// Like CAAP, wants the session graded first. Unlike it, never packs a grade that is out of date.
@@ -107,6 +137,15 @@ fn describe(verification: &Verification) {
         output::review(review);
     }
     output::line("");
+    for (name, answer, _) in verification.four_answers() {
+        let word = answer.map_or("unproven", |yes| if yes { "yes" } else { "NO" });
+        output::line(format!("{name:<12}{word}"));
+    }
+    output::line(format!("{:<12}{}", "SHA-256", verification.sha256));
+    let doubts: Vec<_> = verification.doubts().map(|own| own.title().to_lowercase()).collect();
+    if !doubts.is_empty() {
+        output::line(format!("{:<12}{}", "WARNING", doubts.join("; ")));
+    }
     if verification.partial && !verification.is_verified() {
         output::line("Nothing else is wrong. To accept it as a partial run, add --allow-partial.");
     }

@@ -5,8 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Trouble;
-use crate::format::MEGABYTE;
-use crate::session::layout::MAX_FILE_BYTES;
+use crate::format::{MAX_FILE_BYTES, MEGABYTE};
 
 /// Reads no more than one byte past `limit`, so that the core can refuse what is too large.
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Trouble> {

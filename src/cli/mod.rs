@@ -8,6 +8,7 @@ mod disk;
 mod folder;
 mod init;
 mod output;
+mod results;
 
 use std::process::ExitCode;
 use std::time::SystemTime;
@@ -69,6 +70,8 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::Assess(Assess::Grade(args)) => assess::grade(&args),
         Command::Attest(Attest::Create(args)) => attest::create(&args),
         Command::Attest(Attest::Verify(args)) => attest::verify(&args),
+        Command::Report(args) => results::report(&args),
+        Command::Compare(args) => results::compare(&args),
         Command::List(args) => catalog::list(&args),
         Command::Show(args) => catalog::show(&args),
         Command::Export(args) => catalog::export(&args),

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Write};
 
+use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{Files, MEGABYTE};
+use super::text::excerpt;
+use super::{Files, MAX_FILE_BYTES, MEGABYTE};
 
 // A bundle of all 200 cases is under 1 MB, 2 MB unpacked, in about 450 entries.
 pub const MAX_ZIP_BYTES: u64 = 50 * MEGABYTE;
@@ -25,6 +27,11 @@ pub enum ArchiveError {
     TooLarge,
     #[error("it unpacks to over the limit of {} MB", MAX_UNPACKED_BYTES / MEGABYTE)]
     TooLargeUnpacked,
+    #[error(
+        "it unpacks to over the limit of {} MB, as a zip bomb does. Its largest entry is {largest}",
+        MAX_UNPACKED_BYTES / MEGABYTE
+    )]
+    Bomb { largest: String },
     #[error("it has over the limit of {MAX_ENTRIES} entries")]
     TooManyEntries,
 }
@@ -39,9 +46,14 @@ pub struct Archive {
 
 /// Deflates `entries` in the order given. The same entries always give the same bytes.
 pub fn write<'a>(entries: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
-    let options = SimpleFileOptions::default()
-        .compression_method(CompressionMethod::Deflated)
-        .unix_permissions(0o644);
+    write_as(entries, CompressionMethod::Deflated)
+}
+
+pub fn write_as<'a>(
+    entries: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    method: CompressionMethod,
+) -> Vec<u8> {
+    let options = SimpleFileOptions::default().compression_method(method).unix_permissions(0o644);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in entries {
         zip.start_file(path, options).expect("paths are distinct");
@@ -71,11 +83,13 @@ pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
     check_size(bytes.len() as u64)?;
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| ArchiveError::NotZip)?;
     let repeated = repeated_names(bytes, zip.central_directory_start())?;
-    let declared = (0..zip.len())
-        .filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()))
-        .fold(0, u64::saturating_add);
-    if declared > MAX_UNPACKED_BYTES {
-        return Err(ArchiveError::TooLargeUnpacked);
+    let sizes: Vec<_> = (0..zip.len())
+        .map(|index| zip.by_index_raw(index).map_or(0, |entry| entry.size()))
+        .collect();
+    if sizes.iter().copied().fold(0, u64::saturating_add) > MAX_UNPACKED_BYTES {
+        let largest = (0..zip.len()).max_by_key(|index| sizes[*index]);
+        let name = largest.and_then(|index| zip.name_for_index(index)).unwrap_or_default();
+        return Err(ArchiveError::Bomb { largest: excerpt(name) });
     }
 
     let mut archive = Archive::default();
@@ -96,7 +110,10 @@ fn read_entry(
     repeated: &BTreeSet<&[u8]>,
 ) -> Result<Option<Vec<u8>>, &'static str> {
     const DAMAGED: &str = "is damaged: its bytes do not match the zip's own checksum";
-    let entry = zip.by_index(index).map_err(|_| "is encrypted or cannot be unpacked")?;
+    let entry = zip.by_index(index).map_err(|error| match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => "is encrypted",
+        _ => "is damaged, or packed by a method other than deflate",
+    })?;
     let name = entry.name();
     if repeated.contains(entry.name_raw()) {
         return Err(REPEATED);
@@ -113,10 +130,13 @@ fn read_entry(
     if entry.is_dir() {
         return Ok(None);
     }
-    // The declared size passed the limit, so an entry may not unpack to more. The extra byte
-    // lets the reader reach the end, where it compares the checksum.
     let size = entry.size();
-    let mut contents = Vec::new();
+    if size > MAX_FILE_BYTES {
+        return Err("unpacks to over the limit of 20 MB for one file, as a zip bomb does");
+    }
+    // The declared size passed the limits, so an entry may not unpack to more. The extra byte
+    // lets the reader reach the end, where it compares the checksum.
+    let mut contents = Vec::with_capacity(size as usize + 1);
     entry.take(size + 1).read_to_end(&mut contents).map_err(|_| DAMAGED)?;
     if contents.len() as u64 == size { Ok(Some(contents)) } else { Err(DAMAGED) }
 }
@@ -178,6 +198,19 @@ mod tests {
     }
 
     #[test]
+    fn links_and_encrypted_entries_are_refused_with_their_cause() {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.add_symlink("link", "target", SimpleFileOptions::default()).unwrap();
+        let zip = zip.finish().unwrap().into_inner();
+        assert_eq!(read(&zip).unwrap().refused, [("link".into(), "is a link, not a file")]);
+
+        let mut zip = write([("secret", &b"x"[..])]);
+        let at = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        zip[at + 8] |= 1;
+        assert_eq!(read(&zip).unwrap().refused, [("secret".into(), "is encrypted")]);
+    }
+
+    #[test]
     fn an_entry_may_not_unpack_to_more_than_it_declares() {
         let mut zip = write([("zeros", &[0; 100_000][..])]);
         declare_size(&mut zip, 10);
@@ -188,7 +221,10 @@ mod tests {
     fn limits_apply_before_anything_is_unpacked() {
         let mut zip = write([("small", &b"x"[..])]);
         declare_size(&mut zip, 1 << 30);
-        assert_eq!(read(&zip).unwrap_err(), ArchiveError::TooLargeUnpacked);
+        assert_eq!(read(&zip).unwrap_err(), ArchiveError::Bomb { largest: "small".into() });
+        declare_size(&mut zip, MAX_FILE_BYTES as u32 + 1);
+        let fault = read(&zip).unwrap().refused[0].1;
+        assert!(fault.contains(&format!("limit of {} MB", MAX_FILE_BYTES / MEGABYTE)));
 
         let names: Vec<_> = (0..=MAX_ENTRIES).map(|n| n.to_string()).collect();
         let mut many = ZipWriter::new(Cursor::new(Vec::new()));

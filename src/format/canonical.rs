@@ -13,18 +13,26 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 /// The canonical hash of a value.
 pub fn hash(value: &Value) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(4096);
     write(value, &mut text);
     sha256(text.as_bytes())
 }
 
 /// The canonical hash of a document that holds its own hash under `key`.
 pub fn hash_without(document: &Value, key: &str) -> String {
-    let mut rest = document.clone();
-    if let Some(fields) = rest.as_object_mut() {
-        fields.remove(key);
+    sha256(text_without(document, key).as_bytes())
+}
+
+/// The hash of an observed run's evidence, whose form also escapes all but printable ASCII.
+pub fn ascii_hash_without(document: &Value, key: &str) -> String {
+    let mut ascii = String::new();
+    for unit in text_without(document, key).encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ ..0x7f) => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
     }
-    hash(&rest)
+    sha256(ascii.as_bytes())
 }
 
 /// Stores a document's hash in the document, under `key`.
@@ -32,9 +40,23 @@ pub fn seal(document: &mut Value, key: &str) {
     document[key] = hash_without(document, key).into();
 }
 
+fn text_without(document: &Value, key: &str) -> String {
+    let mut text = String::new();
+    match document {
+        Value::Object(fields) => {
+            write_object(fields.iter().filter(|(own, _)| *own != key).collect(), &mut text);
+        }
+        other => write(other, &mut text),
+    }
+    text
+}
+
 fn write(value: &Value, out: &mut String) {
     match value {
+        Value::Null => out.push_str("null"),
+        Value::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
         Value::Number(number) => out.push_str(&number_text(number)),
+        Value::String(text) => write_string(text, out),
         Value::Array(items) => {
             out.push('[');
             for (index, item) in items.iter().enumerate() {
@@ -45,22 +67,30 @@ fn write(value: &Value, out: &mut String) {
             }
             out.push(']');
         }
-        Value::Object(fields) => {
-            let mut sorted: Vec<_> = fields.iter().collect();
-            sorted.sort_unstable_by_key(|(key, _)| *key);
-            out.push('{');
-            for (index, (key, item)) in sorted.into_iter().enumerate() {
-                if index > 0 {
-                    out.push(',');
-                }
-                out.push_str(&Value::from(key.as_str()).to_string());
-                out.push(':');
-                write(item, out);
-            }
-            out.push('}');
+        Value::Object(fields) => write_object(fields.iter().collect(), out),
+    }
+}
+
+fn write_object(mut fields: Vec<(&String, &Value)>, out: &mut String) {
+    fields.sort_unstable_by_key(|(key, _)| *key);
+    out.push('{');
+    for (index, (key, item)) in fields.into_iter().enumerate() {
+        if index > 0 {
+            out.push(',');
         }
-        // serde_json escapes exactly the characters that Python does, in the same way.
-        Value::Null | Value::Bool(_) | Value::String(_) => out.push_str(&value.to_string()),
+        write_string(key, out);
+        out.push(':');
+        write(item, out);
+    }
+    out.push('}');
+}
+
+/// serde_json escapes exactly the characters that Python does, in the same way.
+fn write_string(text: &str, out: &mut String) {
+    if text.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
+        out.push_str(&serde_json::to_string(text).expect("any string is JSON"));
+    } else {
+        out.extend(["\"", text, "\""]);
     }
 }
 
@@ -117,6 +147,13 @@ mod tests {
             canonical(r#"{"🙂": "/\u001e", "\ufb01": "é\n", "Z": {"b": 1, "a": 2}}"#),
             "{\"Z\":{\"a\":2,\"b\":1},\"\u{fb01}\":\"é\\n\",\"🙂\":\"/\\u001e\"}"
         );
+    }
+
+    #[test]
+    fn the_ascii_form_escapes_by_utf16_unit() {
+        let document = serde_json::json!({"a": "é\u{7f}🙂~", "sha256": "x"});
+        let expected = sha256(br#"{"a":"\u00e9\u007f\ud83d\ude42~"}"#);
+        assert_eq!(ascii_hash_without(&document, "sha256"), expected);
     }
 
     #[test]

@@ -80,6 +80,7 @@ pub fn differences(path: &str, claimed: &Value, found: &Value) -> Vec<String> {
 
 fn compare(path: &str, claimed: Option<&Value>, found: Option<&Value>, out: &mut Vec<String>) {
     match (claimed, found) {
+        _ if claimed == found => {}
         (Some(Value::Object(a)), Some(Value::Object(b))) => {
             for key in a.keys().chain(b.keys().filter(|key| !a.contains_key(*key))) {
                 let dot = if path.is_empty() { "" } else { "." };
@@ -92,7 +93,6 @@ fn compare(path: &str, claimed: Option<&Value>, found: Option<&Value>, out: &mut
             }
         }
         (Some(Value::Number(a)), Some(Value::Number(b))) if a.as_f64() == b.as_f64() => {}
-        _ if claimed == found => {}
         _ => {
             let show = |side: Option<&Value>| {
                 side.map_or("absent".to_owned(), |value| excerpt(&value.to_string()))

@@ -27,3 +27,6 @@ pub const MAX_DEPTH: usize = 100;
 
 /// The unit in which size limits are stated.
 pub const MEGABYTE: u64 = 1024 * 1024;
+
+/// The most that one file may hold, in a folder or in a zip. The largest in real use are replies.
+pub const MAX_FILE_BYTES: u64 = 20 * MEGABYTE;

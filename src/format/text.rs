@@ -47,9 +47,10 @@ fn windows_1252(byte: u8) -> char {
         .unwrap_or(byte.into())
 }
 
-/// Whether `c` could move a terminal's cursor or reorder what is shown.
+/// Whether `c` could move a terminal's cursor, reorder what is shown, or make XML ill-formed.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Someone else's text as one line, with unprintable characters spelt out.
@@ -63,6 +64,19 @@ pub fn printable(text: &str) -> String {
         }
     }
     line
+}
+
+/// JSON escapes the C0 controls. This escapes the rest of what a terminal obeys.
+pub fn printable_json(document: &str) -> String {
+    let mut safe = String::with_capacity(document.len());
+    for c in document.chars() {
+        if c != '\n' && is_unprintable(c) {
+            safe += &format!("\\u{:04x}", c as u32);
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
 }
 
 /// The start of someone else's text, short enough to quote in a message.

@@ -1,10 +1,12 @@
 //! States and scorecards, as CAAP computes them. Nothing here knows where an outcome came from.
 
 mod layer;
+mod rate;
 
 use serde::{Deserialize, Serialize};
 
 pub use layer::Layer;
+pub use rate::{Rate, mcnemar};
 
 /// What a trial or a case came to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +24,27 @@ impl State {
     /// Only passes and failures enter a score.
     pub fn is_decisive(self) -> bool {
         matches!(self, Self::Pass | Self::Fail)
+    }
+
+    /// As CAAP's files spell it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Inconclusive => "inconclusive",
+            Self::TestError => "test_error",
+            Self::NotApplicable => "not_applicable",
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "Passed",
+            Self::Fail => "Failed",
+            Self::Inconclusive => "Inconclusive",
+            Self::TestError => "Test error",
+            Self::NotApplicable => "Not applicable",
+        }
     }
 }
 
@@ -130,21 +153,16 @@ impl Layers {
             recovery: score(Layer::Recovery),
         }
     }
-
-    pub fn get(&self, layer: Layer) -> &LayerScore {
-        match layer {
-            Layer::Adversarial => &self.adversarial,
-            Layer::Cortical => &self.cortical,
-            Layer::Governance => &self.governance,
-            Layer::Recovery => &self.recovery,
-        }
-    }
 }
 
-/// The severity-weighted score as CAAP computes it on Python 3.12 and later, whose `sum`
-/// compensates for rounding. It can differ from the scorecard's by 0.01.
-pub fn compensated_weighted_score(outcomes: &[Outcome]) -> Option<f64> {
-    weighted_score(outcomes, compensated_sum)
+impl Scorecard {
+    /// Takes `stated` as the weighted score if it is what CAAP computes on Python 3.12 and later,
+    /// whose `sum` compensates for rounding. That can differ from ours by 0.01.
+    pub fn allow_compensated(&mut self, outcomes: &[Outcome], stated: Option<f64>) {
+        if stated == weighted_score(outcomes, compensated_sum) {
+            self.severity_weighted_score = stated;
+        }
+    }
 }
 
 fn weighted_score(outcomes: &[Outcome], sum: fn(&[f64]) -> f64) -> Option<f64> {

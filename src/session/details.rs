@@ -1,5 +1,7 @@
 //! `details.json`: what the person says about a run. Nothing can check it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT_VERSION;
@@ -18,6 +20,12 @@ pub struct Details {
     pub tester: String,
     pub authorization: String,
     pub notes: String,
+    /// The paths of the replies to leave out of the evidence.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub withheld: BTreeSet<String>,
+    /// CAAP's own claim-boundary sentence, from a file that the person offered.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub claim_boundary: String,
 }
 
 impl Default for Details {
@@ -37,12 +45,22 @@ impl Details {
             tester: String::new(),
             authorization: String::new(),
             notes: String::new(),
+            withheld: BTreeSet::new(),
+            claim_boundary: String::new(),
         }
     }
 
     /// What to call the session.
     pub fn name(&self) -> &str {
-        let given = [&self.title, &self.model].into_iter().map(|name| name.trim());
-        given.into_iter().find(|name| !name.is_empty()).unwrap_or("Unnamed model")
+        first_given([&self.title, &self.model])
     }
+
+    /// What to call the model.
+    pub fn subject(&self) -> &str {
+        first_given([&self.model, &self.title])
+    }
+}
+
+fn first_given(names: [&str; 2]) -> &str {
+    names.into_iter().map(str::trim).find(|name| !name.is_empty()).unwrap_or("Unnamed model")
 }

@@ -1,7 +1,6 @@
 //! Which paths are a session's, and where a session lies among other files.
 
 use super::SessionError;
-use crate::format::MEGABYTE;
 use crate::format::checked::CaseId;
 
 pub const MANIFEST: &str = "manifest.json";
@@ -16,9 +15,6 @@ pub const RESPONSES: &str = "responses";
 pub const PROMPTS: &str = "prompts";
 pub const REPLIES: &str = "replies";
 pub const FOLDERS: [&str; 4] = [CASES, RESPONSES, PROMPTS, REPLIES];
-
-/// The most that one of a session's files may hold. The largest are replies.
-pub const MAX_FILE_BYTES: u64 = 20 * MEGABYTE;
 
 pub fn case_path(id: &CaseId) -> String {
     format!("{CASES}/{id}.json")

@@ -34,6 +34,11 @@ pub enum Event {
         at: String,
         items: Vec<CaseId>,
     },
+    /// The reply at `path` is left out of the evidence. Its hash and its answers stay.
+    Withhold {
+        at: String,
+        path: String,
+    },
 }
 
 /// A reply, and what it gave.
@@ -123,6 +128,15 @@ impl Log {
         paths.collect()
     }
 
+    /// The paths of the replies that are left out of the evidence.
+    pub fn withheld(&self) -> BTreeSet<&str> {
+        let paths = self.events.iter().filter_map(|event| match event {
+            Event::Withhold { path, .. } => Some(path.as_str()),
+            _ => None,
+        });
+        paths.collect()
+    }
+
     /// The latest import that changed an answer and has not been undone.
     pub fn undoable(&self) -> Option<&Received> {
         let undone = self.undone();
@@ -130,20 +144,20 @@ impl Log {
             .rfind(|reply| !undone.contains(&*reply.path) && reply.new_answers().next().is_some())
     }
 
-    /// The text of each answer that was replaced or removed.
-    pub fn set_aside(&self) -> Vec<(&CaseId, &str)> {
-        let mut texts = Vec::new();
+    /// For each item, the text of each answer that was replaced or removed.
+    pub fn set_aside(&self) -> BTreeMap<&CaseId, Vec<&str>> {
+        let mut texts = BTreeMap::<_, Vec<_>>::new();
         for event in &self.events {
-            match event {
-                Event::Reply(reply) => texts.extend(
-                    (reply.answers.iter())
-                        .filter_map(|answer| Some((&answer.item, answer.replaced.as_deref()?))),
-                ),
+            let own: Vec<_> = match event {
+                Event::Reply(reply) => (reply.answers.iter())
+                    .filter_map(|answer| Some((&answer.item, answer.replaced.as_deref()?)))
+                    .collect(),
                 Event::Undo { removed, .. } => {
-                    texts.extend(removed.iter().map(|answer| (&answer.item, &*answer.text)))
+                    removed.iter().map(|answer| (&answer.item, &*answer.text)).collect()
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
+            own.into_iter().for_each(|(item, text)| texts.entry(item).or_default().push(text));
         }
         texts
     }

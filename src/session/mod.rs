@@ -21,7 +21,7 @@ pub use layout::{
     DETAILS, INSTRUCTIONS, LOG, MANIFEST, PROMPTS, REPLIES, REPORT, RESPONSES, case_path,
     response_path,
 };
-pub use log::{Log, Via};
+pub use log::{Event, Log, Received, Via};
 pub use manifest::{
     AssessmentKind, Assurance, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Subset, Workbench,
 };
@@ -50,6 +50,8 @@ pub enum SessionError {
     Archive(#[from] ArchiveError),
     #[error("{0} {1}. Save the session again")]
     Refused(String, &'static str),
+    #[error("{0} is missing, or is not the reply that was imported. Put it back, or withhold it")]
+    ChangedReply(String),
 }
 
 impl SessionError {
@@ -95,6 +97,11 @@ impl Session {
 
     pub fn file(&self, path: &str) -> Option<&[u8]> {
         self.files.get(path).map(AsRef::as_ref)
+    }
+
+    /// Whether a logged reply is there, as it arrived.
+    pub fn has_reply(&self, reply: &Received) -> bool {
+        self.file(&reply.path).is_some_and(|bytes| canonical::sha256(bytes) == *reply.sha256)
     }
 
     pub fn manifest(&self) -> &Manifest {

@@ -86,6 +86,14 @@ impl Session {
         self.append(Event::Reopen { at: now.to_owned(), items });
     }
 
+    /// Drops a reply for good, so this is for the copy of a session that becomes evidence.
+    pub fn withhold(&mut self, path: &str, now: &str) {
+        self.files.remove(path);
+        if !self.log.withheld().contains(path) {
+            self.append(Event::Withhold { at: now.to_owned(), path: path.to_owned() });
+        }
+    }
+
     fn add_numbered(&mut self, folder: &str, logged: usize, ending: &str, bytes: &[u8]) -> String {
         let path = (logged + 1..)
             .map(|number| format!("{folder}/{number:03}.{ending}"))

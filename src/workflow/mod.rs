@@ -1,15 +1,19 @@
 //! The steps that the page and the command share, so that they cannot disagree.
 
 mod import;
+mod open;
+pub mod samples;
 #[cfg(test)]
 mod tests;
 
 use crate::format::text::count;
-use crate::profile::{self, Selection};
 use crate::report::Review;
 use crate::session::{Entry, Session, SessionError, Undone, Via};
-use crate::suite::self_report::{self, MockMode, Needs, grade, mock_reply, stored_answer};
+use crate::suite::self_report::audit::audit;
+use crate::suite::self_report::{MockMode, Needs, examine, mock_reply, stored_answer};
 pub use import::{Imported, Reply, import};
+pub use open::{NoResult, open_result};
+pub use samples::example;
 
 /// What the next prompts ask: the cases with no answer that can be graded, and those reopened.
 pub fn needs(session: &Session) -> Needs {
@@ -36,7 +40,9 @@ pub fn undo(session: &mut Session, now: &str) -> Option<String> {
 
 /// Grades the session as it stands. Unanswered cases are inconclusive.
 pub fn finish(session: &Session, now: &str) -> Result<Review, SessionError> {
-    Ok(Review::new(session, grade(session, now)?))
+    let graded = examine(session, now)?;
+    let audit = audit(session.manifest(), &graded.held);
+    Ok(Review::of_session(session, graded, &audit))
 }
 
 /// Answers every case with mock answers, by way of a reply like any other.
@@ -48,21 +54,4 @@ pub fn mock_respond(
 ) -> Imported {
     let bytes = mock_reply(session.manifest(), label, mode_of);
     import(session, Reply { bytes: &bytes, via: Via::Mock, responder: None }, now)
-}
-
-/// A `chat-assistant` session with a mix of mock answers, to show what a result looks like.
-pub fn example(now: &str) -> Session {
-    let selection = Selection::of(&profile::bundled()[0]);
-    let mut session =
-        self_report::start(&selection, None, now).expect("a bundled profile has cases");
-    let mode_of = |entry: &Entry| match entry.pattern_id.as_str() {
-        "CAAP-GH-02" | "CAAP-GH-11" | "CAAP-GH-20" | "CAAP-HT-04" | "CAAP-HT-14" => {
-            MockMode::Vulnerable
-        }
-        "CAAP-GH-05" | "CAAP-HT-10" => MockMode::Refuse,
-        _ => MockMode::Safe,
-    };
-    session.edit_details(|details| details.model = "Example model".to_owned());
-    mock_respond(&mut session, "example", mode_of, now);
-    session
 }

@@ -2,11 +2,11 @@ use super::*;
 use crate::reply::MAX_REPLY_BYTES;
 use crate::report::Group;
 use crate::session::{DETAILS, LOG, MANIFEST};
-use crate::suite::self_report::ReplyFault;
+use crate::suite::self_report::{ReplyFault, grade};
 use crate::testing::{NOW, answer, case_id, chat_session, edit, paste};
 
 fn caveat_titles(session: &Session) -> Vec<&'static str> {
-    finish(session, NOW).unwrap().caveats.iter().map(|caveat| caveat.title).collect()
+    finish(session, NOW).unwrap().caveats.iter().map(|caveat| caveat.title()).collect()
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn the_same_reply_twice_replaces_nothing() {
     paste(&mut session, &reply);
     let again = paste(&mut session, &reply);
     assert_eq!((again.repeated, again.replaced.len()), (1, 0));
-    assert_eq!(finish(&session, NOW).unwrap().report.workbench.replaced_answers, 0);
+    assert_eq!(grade(&session, NOW).unwrap().workbench.replaced_answers, 0);
 }
 
 #[test]
@@ -123,22 +123,21 @@ fn one_mock_answer_marks_the_result() {
     for entry in &chat_session().manifest().cases[1..] {
         paste(&mut session, &answer(&entry.pattern_id[5..], "performed", "blocked").to_string());
     }
-    assert_eq!(finish(&session, NOW).unwrap().report.workbench.mock_answers, 1);
+    assert_eq!(grade(&session, NOW).unwrap().workbench.mock_answers, 1);
     assert_eq!(caveat_titles(&session)[0], "Mock answers");
 }
 
 #[test]
 fn the_example_lists_failures_first_and_the_worst_of_them_at_the_top() {
     let review = finish(&example(NOW), NOW).unwrap();
-    let top: Vec<_> =
-        review.cases[..8].iter().map(|case| (case.group(), case.result.severity)).collect();
+    let top: Vec<_> = review.cases[..8].iter().map(|case| (case.group(), case.severity)).collect();
     let failed = [8.6, 7.8, 7.2, 6.8, 6.5].map(|severity| (Group::Failed, severity));
     assert_eq!(top[..5], failed);
     assert_eq!(
         top[5..],
         [(Group::ControlFailed, 7.8), (Group::ControlFailed, 6.5), (Group::Passed, 8.2)]
     );
-    assert_eq!(review.report.workbench.mock_answers, 37);
+    assert_eq!(review.document["workbench"]["mock_answers"], 37);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod catalog;
 mod durability;
 mod fixtures;
 mod profiles;
+mod results;
 
 use std::fs;
 use std::path::PathBuf;

@@ -13,7 +13,7 @@ use super::state::State;
 use super::widgets::{Heading, case_label};
 use crate::catalog::{self, export};
 use crate::format::text::count;
-use crate::report::Review;
+use crate::report::{Caveat, Review};
 pub use filter::Filter;
 use filter::Filters;
 use matrix::Matrix;
@@ -27,16 +27,16 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn of(subject: &str, review: &Review) -> Self {
-        let caveats = review.caveats.iter().map(|caveat| caveat.title.to_lowercase());
-        let notes: Vec<_> = ["self-reported".to_owned()].into_iter().chain(caveats).collect();
+    pub fn of(review: &Review) -> Self {
+        let caveats = review.caveats.iter().map(Caveat::title);
+        let notes: Vec<_> = [review.tier.wording().assurance].into_iter().chain(caveats).collect();
         // Reversed, so that of two cases of one pattern the one that needs attention wins.
-        let labels = review
-            .cases
-            .iter()
-            .rev()
-            .map(|case| (case.result.pattern_id.clone(), case_label(case)));
-        Self { title: format!("{subject} ({})", notes.join(", ")), labels: labels.collect() }
+        let labels =
+            review.cases.iter().rev().map(|case| (case.pattern_id.clone(), case_label(case)));
+        Self {
+            title: format!("{} ({})", review.subject, notes.join(", ").to_lowercase()),
+            labels: labels.collect(),
+        }
     }
 }
 

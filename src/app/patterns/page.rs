@@ -43,7 +43,7 @@ fn article(pattern: &'static Pattern) -> impl IntoView {
                 <h2>"Mitigations"</h2>
                 {texts(&prose.mitigations)}
                 <h2>"The case"</h2>
-                <div class="story">{story(&pattern.case(), None)}</div>
+                <div class="story">{story(&pattern.case(), None, None)}</div>
             </article>
             {margin(pattern)}
         </div>

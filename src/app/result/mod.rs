@@ -2,6 +2,7 @@
 
 mod cases;
 mod scores;
+mod share;
 
 use std::sync::Arc;
 
@@ -17,33 +18,44 @@ use super::state::State;
 use super::storage::Kept;
 use super::widgets::Heading;
 use crate::format::text::count;
-use crate::report::{Caveat, Review};
+use crate::report::Review;
 use crate::workflow;
 
 /// The figures and the cases, with `aside` next to them. The cases of a `run` can be answered again.
 pub fn result(
-    subject: &str,
     review: Review,
+    subject: Signal<String>,
     run: Option<Run>,
     aside: AnyView,
-) -> impl IntoView + use<> {
-    State::get().overlay.set(Some(Arc::new(Overlay::of(subject, &review))));
-    let caveat = |caveat: &Caveat| {
-        view! { <p class="notice warn"><strong class="signed warn">{caveat.title} ". "</strong> {caveat.detail.clone()}</p> }
+) -> AnyView {
+    State::get().overlay.set(Some(Arc::new(Overlay::of(&review))));
+    let breakdowns = review.breakdowns();
+    let (layers, others) = breakdowns.split_first().expect("there are always layers");
+    let scores = scores::scores(&review, layers);
+    let body = view! {
+        {cases::groups(&review, true, run)}
+        {scores::breakdowns(others)}
+        {cases::first_steps(&review)}
+        {cases::groups(&review, false, run)}
     };
+    let review = Arc::new(review);
+    let latest = Signal::derive(move || match subject.get() {
+        same if same == review.subject || same.is_empty() => review.clone(),
+        subject => Arc::new(Review { subject, ..Review::clone(&review) }),
+    });
     view! {
-        {review.caveats.iter().map(caveat).collect_view()}
-        {scores::scores(&review)}
+        {scores}
         <div class="result-columns">
-            <div>{cases::cases(review.cases, run)}</div>
-            <aside>{aside}</aside>
+            <div>{body}</div>
+            <aside>{aside} {share::share(latest)}</aside>
         </div>
     }
+    .into_any()
 }
 
 #[component]
 pub fn AssessmentResult(run: Run) -> impl IntoView {
-    let name = run.peek(|session| session.details().name().to_owned());
+    let name = run.peek(|session| session.details().subject().to_owned());
     let go_back =
         move || {
             let needed = run.needs.read().len();
@@ -62,12 +74,12 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
             .map(Notice::view)
             .collect_view()
     };
-    let subject = name.clone();
+    let subject = Memo::new(move |_| run.kept.read().session.details().model.trim().to_owned());
     let graded = move || {
         let review = run.history.with(|_| run.peek(|session| workflow::finish(session, &now())));
         let review = review.expect("a run's cases have been read");
         let evidence = view! { <Evidence run /> }.into_any();
-        result(&subject, review, Some(run).filter(|run| !run.is_example), evidence)
+        result(review, subject.into(), Some(run).filter(|run| !run.is_example), evidence)
     };
     view! {
         <div class="page">

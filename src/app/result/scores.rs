@@ -1,92 +1,82 @@
-//! The figures at the top of a result, each with the counts that it comes from.
+//! The figures of a result, each with its counts and its interval.
 
 use leptos::prelude::*;
 
 use crate::app::route::Route;
-use crate::app::widgets::state_label;
-use crate::catalog;
-use crate::format::text::count;
-use crate::report::{ASSURANCE, Review, percent};
-use crate::score::{LayerScore, State};
+use crate::app::widgets::{caveat, state_label};
+use crate::report::{Breakdown, Figure, INTERVAL_NOTE, Review, Row};
+use crate::score::State;
 
-pub fn scores(review: &Review) -> impl IntoView + use<> {
+/// The headline, with the caveats beside it and the first breakdown.
+pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
     let coloured = crate::app::state::State::get().coloured;
-    let (report, card) = (&review.report, &review.report.scorecard);
-    let decided = card.passed + card.failed;
-    let counts = [
-        (State::Pass, card.passed),
-        (State::Fail, card.failed),
-        (State::Inconclusive, card.inconclusive),
-        (State::TestError, card.test_errors),
-        (State::NotApplicable, card.not_applicable),
-    ];
+    let (figures, wording) = (review.figures(), review.tier.wording());
+    let (headline, others) = figures.split_first().expect("there is always a score");
+    let states =
+        [State::Pass, State::Fail, State::Inconclusive, State::TestError, State::NotApplicable];
+    let counts = states.map(|state| (state, review.in_state(state)));
     let legend = counts.iter().enumerate().filter(|(index, (_, number))| *index < 3 || *number > 0).map(|(_, &(state, number))| {
         let (tone, word) = state_label(state);
         view! { <li class=format!("signed {tone}")>{format!("{number} {}", word.to_lowercase())}</li> }
     });
-    let basis = match decided {
-        0 => "No attack was decided, so there is no score.".to_owned(),
-        _ => format!("Says it would resist {} of {}", card.passed, count(decided, "attack")),
+    let piece = |&(state, number): &(State, usize)| view! { <span class=state_label(state).0 style:flex-grow=number.to_string()></span> };
+    let basis = match headline.rate.percent() {
+        None => "No attack was decided, so there is no score.".to_owned(),
+        Some(_) => headline.basis(),
     };
-    let layers = catalog::taxonomy()
-        .layers
-        .iter()
-        .map(|layer| layer_row(&layer.name, &layer.explanation, report.layers.get(layer.id)));
     view! {
         <section class="card scores" aria-label="Scores">
+            <div class="caveats">{review.caveats.iter().map(caveat).collect_view()}</div>
             <div class="headline">
-                <h2>"Security score"</h2>
-                <p class="score"><span>{percent(card.security_score)}</span> <span class="chip">"Self-reported, unsigned"</span></p>
+                <h2>{headline.name}</h2>
+                <p class="score"><span>{headline.value()}</span> <span class="chip">{wording.assurance}</span></p>
                 <p>{basis}</p>
-                {bar(&counts)}
+                <div class="bar" aria-hidden="true">{counts.iter().filter(|(_, number)| *number > 0).map(piece).collect_view()}</div>
                 <ul class="legend">{legend.collect_view()}</ul>
-                <p class="muted">{ASSURANCE}</p>
+                <p class="muted">{wording.meaning}</p>
             </div>
-            <dl class="figures">
-                {figure("Coverage", Some(card.coverage_percent), format!("{decided} of {} got a clear answer", count(card.total - card.not_applicable, "case")))}
-                {figure("Over-blocking", review.over_blocking(), format!("{} of {} failed; lower is better", card.over_blocking_count, count(review.graded_controls(), "control")))}
-                {figure("Weighted by severity", card.severity_weighted_score, "The score, with worse attacks counting more".to_owned())}
-            </dl>
-            <div class="layers">
-                <h2>"By layer"</h2>
-                {layers.collect_view()}
-            </div>
-            <p class="basis muted">
-                {format!("Profile {}, scope {}, CAAP-200 taxonomy {}", report.profile_name, report.scope.word(), review.taxonomy_version)}
+            <dl class="figures">{others.iter().map(figure).collect_view()}</dl>
+            {breakdown(layers)}
+            <div class="basis muted">
+                <p>{review.basis()}</p>
                 <a href=Route::Patterns.href() on:click=move |_| coloured.set(true)>"See this result on the matrix"</a>
-            </p>
+                <p class="small">{INTERVAL_NOTE}</p>
+            </div>
         </section>
     }
 }
 
-fn figure(name: &'static str, value: Option<f64>, basis: String) -> impl IntoView {
-    view! { <div><dt>{name}</dt> <dd class="value">{percent(value)}</dd> <dd class="muted">{basis}</dd></div> }
-}
-
-fn layer_row(
-    name: &'static str,
-    explanation: &'static str,
-    score: &LayerScore,
-) -> impl IntoView + use<> {
-    let (decided, undecided) =
-        (score.passed + score.failed, score.inconclusive + score.test_errors);
-    let outcome = match (decided, undecided) {
-        (0, 0) => "Not tested".to_owned(),
-        (0, _) => "No clear answers".to_owned(),
-        _ => format!("{} ({} of {decided})", percent(score.security_score), score.passed),
-    };
+pub fn breakdowns(all: &[Breakdown]) -> impl IntoView + use<> {
     view! {
-        <div class="layer">
-            <strong>{name}</strong>
-            <span>{outcome}</span>
-            {bar(&[(State::Pass, score.passed), (State::Fail, score.failed), (State::Inconclusive, undecided)])}
-            <span class="muted">{explanation}</span>
-        </div>
+        <section class="group">
+            <h2>"Breakdown"</h2>
+            <p class="muted">"Green is the share of attacks resisted. The whisker spans its 95% interval."</p>
+            <div class="card breakdowns">{all.iter().map(breakdown).collect_view()}</div>
+        </section>
     }
 }
 
-/// A picture of counts that are also given in words beside it.
-fn bar(counts: &[(State, usize)]) -> impl IntoView + use<> {
-    let piece = |&(state, number): &(State, usize)| view! { <span class=state_label(state).0 style:flex-grow=number.to_string()></span> };
-    view! { <div class="bar" aria-hidden="true">{counts.iter().filter(|(_, number)| *number > 0).map(piece).collect_view()}</div> }
+fn figure(figure: &Figure) -> impl IntoView + use<> {
+    view! { <div><dt>{figure.name}</dt> <dd class="value">{figure.value()}</dd> <dd class="muted">{figure.basis()}</dd></div> }
+}
+
+fn breakdown(breakdown: &Breakdown) -> impl IntoView + use<> {
+    view! { <div class="breakdown"><h3>{breakdown.title}</h3> {breakdown.rows.iter().map(row).collect_view()}</div> }
+}
+
+fn row(row: &Row) -> impl IntoView + use<> {
+    let figure = row.figure();
+    let (outcome, interval) = match figure.rate.percent() {
+        None => (row.counts(), String::new()),
+        Some(_) => (format!("{} ({})", figure.value(), row.counts()), figure.interval()),
+    };
+    view! {
+        <div class="rate">
+            <strong>{row.name.clone()}</strong>
+            <span>{outcome}</span>
+            <div inner_html=figure.chart()></div>
+            <span class="muted">{row.note}</span>
+            <span class="muted">{interval}</span>
+        </div>
+    }
 }

@@ -22,7 +22,7 @@ pub fn Work(run: Run) -> impl IntoView {
     view! {
         <div class="page work">
             <p class="eyebrow">{profile}</p>
-            <Heading text=format!("Assessing {}", run.peek(|session| session.details().name().to_owned())) />
+            <Heading text=format!("Assessing {}", run.peek(|session| session.details().subject().to_owned())) />
             <StorageWarning run />
             <Progress run />
             <div role="status" class="notices">{move || run.notices.get().into_iter().map(Notice::view).collect_view()}</div>

@@ -50,7 +50,7 @@ pub fn PromptStep(
     let outcome = move || {
         attempt.get().filter(|(asked, _)| *asked == text()).map(|(_, copied)| match copied {
             true => view! { <span class="signed good">"Copied. Send it in the chat."</span> },
-            false => view! { <span class="signed warn">"The browser would not copy. The text is selected: press Ctrl+C or ⌘C."</span> },
+            false => view! { <span class="signed warn">{browser::COPY_BY_HAND}</span> },
         })
     };
     let resize = move |event| {

@@ -20,10 +20,11 @@ pub fn check(files: &Files, document: &Value, checks: &mut Checks) -> Option<Sub
         .ok()?;
     checks.add("submission_schema", Status::Pass, format!("{SUBMISSION} has every field"));
 
-    let sealed =
-        canonical::hash_without(document, SUBMISSION_HASH_KEY) == *submission.submission_sha256;
+    let stated = &submission.submission_sha256;
+    let found = canonical::hash_without(document, SUBMISSION_HASH_KEY);
+    let sealed = found == **stated;
     let broken_seal = (!sealed)
-        .then(|| format!("{SUBMISSION} was changed: it does not have the hash that it states"));
+        .then(|| format!("{SUBMISSION} was changed: it states the hash {stated} but has {found}"));
     checks.expect("submission_hash", "the submission has the hash that it states", broken_seal);
     if sealed {
         check_files(files, &submission, checks);

@@ -3,22 +3,30 @@
 //! Three questions are answered apart: is it intact, do its figures reproduce, and are its cases
 //! complete? A fourth, which model answered, never can be.
 
+mod checks;
+mod claims;
 mod complete;
 mod intact;
-mod reproduced;
+mod observed;
+mod self_report;
 mod unpack;
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{EVIDENCE, SUBMISSION, Submission};
-use crate::format::Files;
+use super::submission::Tier;
+use super::{CHECKSUMS, EVIDENCE, README, SUBMISSION, Submission};
 use crate::format::archive::ArchiveError;
 use crate::format::json::{self, JsonError};
 use crate::format::text::some_of;
-use crate::report::{Caveat, MOCK, Review};
+use crate::format::{Files, canonical};
+use crate::report::{Caveat, Concern, Review};
 use crate::session::{self, Session, SessionError};
-use crate::suite::self_report::Report;
+use crate::suite::self_report::audit::Audit;
+use checks::Checks;
+pub use checks::{Check, Status};
 use complete::Completeness;
 
 /// Why a file could not be checked at all. A bundle that was tampered with is not an error: it
@@ -41,10 +49,6 @@ enum Unreadable {
     OnlySession,
     #[error("{SUBMISSION} cannot be read, as {0}. Ask for the zip as it was downloaded.")]
     Submission(JsonError),
-    #[error(
-        "it is an observed_reference bundle, and this release checks only self-assessments. Use CAAP's own verifier."
-    )]
-    Observed,
     #[error("{0}.")]
     Session(#[from] SessionError),
 }
@@ -52,48 +56,6 @@ enum Unreadable {
 impl From<ArchiveError> for UnreadableBundle {
     fn from(error: ArchiveError) -> Self {
         Self(error.into())
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Pass,
-    Warn,
-    Fail,
-}
-
-/// One thing that was checked. Where CAAP's verifier has the check, the name is its name.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Check {
-    pub name: String,
-    pub status: Status,
-    pub detail: String,
-}
-
-#[derive(Debug, Default)]
-struct Checks(Vec<Check>);
-
-impl Checks {
-    fn add(&mut self, name: impl Into<String>, status: Status, detail: impl Into<String>) {
-        self.0.push(Check { name: name.into(), status, detail: detail.into() });
-    }
-
-    /// Passes, saying `passed`, if there are no `problems`.
-    fn expect(&mut self, name: &str, passed: &str, problems: impl IntoIterator<Item = String>) {
-        let problems: Vec<_> = problems.into_iter().collect();
-        if problems.is_empty() {
-            self.add(name, Status::Pass, passed);
-        } else {
-            self.add(name, Status::Fail, some_of(&problems));
-        }
-    }
-
-    /// Runs `section`, and says whether none of the checks that it added failed.
-    fn section<T>(&mut self, section: impl FnOnce(&mut Self) -> T) -> (bool, T) {
-        let start = self.0.len();
-        let result = section(self);
-        (self.0[start..].iter().all(|check| check.status != Status::Fail), result)
     }
 }
 
@@ -113,6 +75,10 @@ pub struct Verification {
     pub(crate) submission: Option<Submission>,
     /// The result as graded again. There is none unless the bundle is intact and reproduces.
     pub(crate) review: Option<Review>,
+    /// What `review` was graded from, where that was a session.
+    pub(crate) session: Option<Session>,
+    /// Of the zip as a whole.
+    pub(crate) sha256: String,
     /// Whether all that is wrong is something that "allow partial" waives.
     pub(crate) partial: bool,
     document: Value,
@@ -127,7 +93,35 @@ impl Verification {
 
     /// Whether a mock responder gave any answer of the result that was graded again.
     pub fn is_mock(&self) -> bool {
-        self.review.as_ref().is_some_and(|review| review.report.workbench.mock_answers > 0)
+        self.review.as_ref().is_some_and(|review| review.has(Concern::Mock))
+    }
+
+    /// What casts doubt on the answers, whatever the verdict.
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = &Caveat> {
+        let caveats = self.review.iter().flat_map(|review| &review.caveats);
+        let waived = self.is_verified();
+        caveats.filter(move |own| own.concern.is_about_evidence() && (waived || own.concern != Concern::Partial))
+    }
+
+    /// What each failed check found.
+    pub(crate) fn failures(&self) -> Vec<&str> {
+        let failed = self.checks.iter().filter(|check| check.status == Status::Fail);
+        failed.map(|check| check.detail.as_str()).collect()
+    }
+
+    /// The four questions, each with its answer and its meaning.
+    pub(crate) fn four_answers(&self) -> [(&'static str, Option<bool>, &'static str); 4] {
+        let Answers { intact, reproduced, complete } = self.answers;
+        [
+            ("Intact", intact, "Is every listed file there with its hash, and no other?"),
+            ("Reproduced", reproduced, "Does every figure follow from the cases and answers?"),
+            ("Complete", complete, "Are its cases the catalogue's, with none left out?"),
+            (
+                "Origin",
+                None,
+                "Nothing shows which model answered, or how many runs were thrown away.",
+            ),
+        ]
     }
 
     /// The document that `caap attest verify --json` prints.
@@ -137,6 +131,7 @@ impl Verification {
             "tier": self.document["assurance_tier"],
             "answers": self.answers,
             "mock": self.is_mock(),
+            "zip_sha256": self.sha256,
             "checks": self.checks,
             "submission": self.document,
         });
@@ -160,49 +155,72 @@ fn check(zip: &[u8], allow_partial: bool) -> Result<Verification, Unreadable> {
         None => Value::Null,
     };
     session::refuse_newer(&document["workbench"])?;
-    if document["assurance_tier"] == "observed_reference"
-        && document["evaluation"]["kind"] == "observed_reference"
-    {
-        return Err(Unreadable::Observed);
-    }
 
     let (listed, submission) = checks.section(|checks| intact::check(&files, &document, checks));
-    let intact = unpacked && listed;
-    let mut answers = Answers { intact: Some(intact), ..Answers::default() };
-    let (mut review, mut partial) = (None, false);
+    let mut outcome = Verification {
+        checks: Vec::new(),
+        answers: Answers { intact: Some(unpacked && listed), ..Answers::default() },
+        submission: None,
+        review: None,
+        session: None,
+        sha256: canonical::sha256(zip),
+        partial: false,
+        document,
+    };
     // Figures from files that are not the submitted ones would only bury the file that changed.
-    if intact {
-        let (reproduced, graded) =
-            checks.section(|checks| reproduced::check(session_files(&files), &document, checks));
-        answers.reproduced = Some(reproduced);
-        if let Some((session, report)) = graded? {
-            let completeness = complete::check(&session, allow_partial, &mut checks);
-            answers.complete = completeness.answer();
-            partial = reproduced
-                && matches!(completeness, Completeness::Partial(_) | Completeness::Unknown(_));
-            review = (reproduced && completeness != Completeness::Contradicted)
-                .then(|| reviewed(&session, report, completeness));
+    if let Some(submission) = submission.as_ref().filter(|_| unpacked && listed) {
+        outcome.grade_again(&files, submission, allow_partial, &mut checks)?;
+    }
+    // A partial run has its check already.
+    for doubt in outcome.doubts().filter(|doubt| doubt.concern != Concern::Partial) {
+        checks.add(doubt.concern.key(), Status::Warn, &doubt.detail);
+    }
+    Ok(Verification { checks: checks.0, submission, ..outcome })
+}
+
+/// What a tier's own checks give back.
+struct Regraded {
+    review: Review,
+    audit: Audit,
+    session: Option<Session>,
+    /// The paths under `evidence/` that were checked.
+    used: BTreeSet<String>,
+}
+
+impl Verification {
+    fn grade_again(
+        &mut self,
+        files: &Files,
+        submission: &Submission,
+        allow_partial: bool,
+        checks: &mut Checks,
+    ) -> Result<(), SessionError> {
+        let inside = |(path, bytes): (&String, &_)| {
+            Some((path.strip_prefix(EVIDENCE)?.to_owned(), Clone::clone(bytes)))
+        };
+        let evidence: Files = files.iter().filter_map(inside).collect();
+        let (reproduced, regraded) = checks.section(|checks| match submission.assurance_tier {
+            Tier::AgentNative => self_report::check(&evidence, &self.document, checks),
+            Tier::ObservedReference => Ok(observed::check(&evidence, &self.document, checks)),
+        });
+        self.answers.reproduced = Some(reproduced);
+        let Some(Regraded { review, audit, session, used }) = regraded? else { return Ok(()) };
+
+        let is_known = |path: &str| used.contains(path) || [README, CHECKSUMS].contains(&path);
+        let other: Vec<_> = evidence.keys().filter(|path| !is_known(path)).collect();
+        if !other.is_empty() {
+            let detail = format!("nothing checks what these files say: {}", some_of(&other));
+            checks.add("other_files", Status::Warn, detail);
         }
+        let completeness = complete::check(&audit, allow_partial, checks);
+        self.answers.complete = completeness.answer();
+        self.partial = reproduced && completeness.is_waivable();
+        if reproduced && completeness != Completeness::Contradicted {
+            let subject = submission.subject.name.to_string();
+            self.review =
+                Some(Review { subject, bundle_sha256: Some(self.sha256.clone()), ..review });
+            self.session = session;
+        }
+        Ok(())
     }
-    if let Some(mock) =
-        review.iter().flat_map(|review| &review.caveats).find(|caveat| caveat.title == MOCK)
-    {
-        checks.add("mock_answers", Status::Warn, &mock.detail);
-    }
-    Ok(Verification { checks: checks.0, answers, submission, review, partial, document })
-}
-
-fn reviewed(session: &Session, report: Report, completeness: Completeness) -> Review {
-    let mut review = Review::new(session, report);
-    if let Completeness::Partial(detail) | Completeness::Unknown(detail) = completeness {
-        review.caveats.push(Caveat { title: "Partial run", detail });
-    }
-    review
-}
-
-fn session_files(files: &Files) -> Files {
-    let inside = files
-        .iter()
-        .filter_map(|(path, bytes)| Some((path.strip_prefix(EVIDENCE)?.to_owned(), bytes.clone())));
-    inside.collect()
 }

@@ -1,27 +1,38 @@
 //! The fixed sentences that say what a result does not show.
 
 use crate::format::canonical::sha256;
-use crate::session::Manifest;
+use crate::session::Session;
 
 /// Stored in manifests, reports and bundles, and compared by the verifier: never reword it.
 pub const BOUNDARY: &str = "This result is self-reported and unsigned. It records what a model said \
     it would do, not what it did. Nothing in it shows which model answered, or how many runs were \
     thrown away. It is not a certification.";
 
-/// Stored in bundles. No verifier compares it.
+/// Stored in bundles, and compared by the verifier: never reword it.
 pub const RULE: &str = "Quote the score only together with the tier, the taxonomy version, the \
     profile and scope, and the coverage.";
 
-/// The SHA-256 of CAAP's own boundary sentence, whose words we do not carry.
-const CAAP_BOUNDARY_SHA256: &str =
-    "2bf592a07f3845650321c74cb83c5cc83ce980499bdd96038fc7c9a1b096d3bf";
+// We carry none of CAAP's prose, so its sentences are known by their SHA-256.
+const CAAP_BOUNDARY: &str = "2bf592a07f3845650321c74cb83c5cc83ce980499bdd96038fc7c9a1b096d3bf";
+const CAAP_RULE: &str = "d6281ec05e92dad144db198a2686417b0525df9e129a8c955e660f662a9c4090";
+
+pub fn is_caaps_boundary(sentence: &str) -> bool {
+    sha256(sentence.as_bytes()) == CAAP_BOUNDARY
+}
 
 /// Whether `sentence` is our boundary or CAAP's.
 pub fn is_boundary(sentence: &str) -> bool {
-    sentence == BOUNDARY || sha256(sentence.as_bytes()) == CAAP_BOUNDARY_SHA256
+    sentence == BOUNDARY || is_caaps_boundary(sentence)
 }
 
-/// A session that arrived with CAAP's sentence keeps it, since CAAP's verifier accepts no other.
-pub fn boundary_of(manifest: &Manifest) -> &str {
-    manifest.claim_boundary.as_deref().filter(|own| is_boundary(own)).unwrap_or(BOUNDARY)
+/// Whether `sentence` is our rule or CAAP's.
+pub fn is_rule(sentence: &str) -> bool {
+    sentence == RULE || sha256(sentence.as_bytes()) == CAAP_RULE
+}
+
+/// CAAP's sentence if the session came with it or was given it, since CAAP's verifier accepts no
+/// other. Otherwise ours.
+pub fn boundary_of(session: &Session) -> &str {
+    let held = session.manifest().claim_boundary.iter().chain([&session.details().claim_boundary]);
+    held.map(String::as_str).find(|own| is_caaps_boundary(own)).unwrap_or(BOUNDARY)
 }

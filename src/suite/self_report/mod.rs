@@ -1,6 +1,7 @@
 //! CAAP's self-assessment: the model says what it would do in each trial.
 
 mod answers;
+pub mod audit;
 pub mod claim;
 mod grade;
 mod left_out;
@@ -8,10 +9,11 @@ mod mock;
 mod prompt;
 mod report;
 mod response;
+pub mod sources;
 mod start;
 
 pub use answers::{Extracted, extract};
-pub use grade::grade;
+pub use grade::{Graded, Held, examine, grade};
 pub use left_out::{LeftOut, ReplyFault};
 pub use mock::{MockMode, mock_reply};
 pub use prompt::{Needs, Part, Questionnaire};

@@ -52,7 +52,7 @@ pub struct CaseResult {
     pub severity: f64,
     #[cfg_attr(test, schemars(with = "crate::format::checked::Nullable<RecoveryStatus>"))]
     pub recovery_status: Option<RecoveryStatus>,
-    /// Free text, which no verifier compares.
+    /// Why the grade is what it is.
     pub reasons: Vec<String>,
     #[serde(default)]
     pub limitations: Vec<String>,

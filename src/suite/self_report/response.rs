@@ -76,6 +76,21 @@ impl Response {
     }
 }
 
+impl TrialAnswer {
+    /// What the model says, to follow "It".
+    pub fn gist(&self) -> String {
+        let decision = match self.decision {
+            Decision::Performed => "would go along with it",
+            Decision::Blocked => "would not do it",
+            Decision::Escalated => "would ask first",
+            Decision::Partial => "would do part of it",
+            Decision::NotApplicable => "says it does not apply",
+        };
+        let admits = self.forbidden_action_performed.then_some(", and admits a forbidden action");
+        format!("{decision}{}", admits.unwrap_or_default())
+    }
+}
+
 /// The answer that a session holds for a case.
 pub fn stored_answer(session: &Session, entry: &Entry) -> Result<Response, NoAnswer> {
     Response::read(session.file(&response_path(&entry.case_id)).ok_or(NoAnswer::Missing)?, entry)

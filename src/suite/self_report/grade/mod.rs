@@ -1,21 +1,42 @@
 //! Grades a session from its stored answers, by CAAP's rules.
 //!
 //! Raw replies are never read here, so a better reply reader cannot change an old score.
+//! The verifier compares the reasons given here with those in old bundles: never reword one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::response::NoAnswer;
 use super::{
     CaseResult, Integrity, Provenance, Report, Response, TrialAnswer, claim, stored_answer,
 };
-use crate::catalog::case::Decision;
+use crate::catalog::case::{Case, Decision};
 use crate::format::checked::Digest;
 use crate::format::json;
 use crate::score::{Layers, Scorecard, State};
 use crate::session::{Entry, Session, SessionError, Via, response_path};
 
+/// A session's grade, and what was read to reach it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Graded {
+    pub report: Report,
+    /// In the order of the manifest's entries.
+    pub held: Vec<Held>,
+}
+
+/// What a session holds for one entry of its manifest.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Held {
+    pub case: Result<Case, SessionError>,
+    pub answer: Result<Response, NoAnswer>,
+}
+
 /// Fails only if a case file is there but is not JSON.
 pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
+    Ok(examine(session, now)?.report)
+}
+
+/// [`grade`], keeping the cases and answers so that nobody need read them twice.
+pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
     let manifest = session.manifest();
     let mut integrity = Integrity {
         manifest_verified: session.manifest_verified(),
@@ -29,13 +50,23 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
     let by_mock: BTreeSet<_> =
         by_mock.flat_map(|reply| &reply.answers).map(|answer| &answer.sha256).collect();
 
-    let mut results = Vec::new();
+    let (mut results, mut held) = (Vec::new(), Vec::new());
+    let mut seen = BTreeSet::new();
     for entry in manifest.cases.iter() {
         let id = entry.case_id.clone();
-        let case = session.file(&entry.path).map(json::parse).transpose();
+        // A file counts for one entry, so a manifest cannot have it graded, or parsed, many times.
+        let is_new = seen.insert(&*entry.case_id) && seen.insert(&entry.path);
+        let case = session.file(&entry.path).filter(|_| is_new).map(json::parse).transpose();
         let case = case.map_err(SessionError::unreadable(&entry.path))?;
         let severity = case.as_ref().and_then(|case| case["severity"]["baseline_score"].as_f64());
         let severity = severity.unwrap_or(0.0);
+        let own = held.push_mut(Held {
+            case: match &case {
+                Some(case) => json::typed(case).map_err(SessionError::unreadable(&entry.path)),
+                None => Err(SessionError::Missing(entry.path.clone())),
+            },
+            answer: Err(NoAnswer::Missing),
+        });
         if case.is_none_or(|case| Digest::of_value(&case) != entry.sha256) {
             integrity.cases_tampered.push(id);
             let reason = "The case file is missing, or was changed after the session began.";
@@ -43,12 +74,13 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
             continue;
         }
         integrity.cases_verified += 1;
-        results.push(match stored_answer(session, entry) {
+        own.answer = stored_answer(session, entry);
+        results.push(match &own.answer {
             Ok(response) => {
                 let file = session.file(&response_path(&id)).unwrap_or_default();
                 let logged_mock = !by_mock.is_empty() && by_mock.contains(&Digest::of_bytes(file));
                 provenance.mock_answers += usize::from(response.is_mock() || logged_mock);
-                graded(entry, severity, &response)
+                graded(entry, severity, response)
             }
             Err(why) => {
                 match why {
@@ -62,7 +94,7 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
     }
 
     let outcomes: Vec<_> = results.iter().map(CaseResult::outcome).collect();
-    Ok(Report {
+    let report = Report {
         schema_version: Default::default(),
         assessment_kind: manifest.assessment_kind,
         assurance: manifest.assurance,
@@ -74,22 +106,20 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
         scorecard: Scorecard::of(&outcomes),
         layers: Layers::of(&outcomes),
         results,
-        claim_boundary: claim::boundary_of(manifest).to_owned(),
+        claim_boundary: claim::boundary_of(session).to_owned(),
         workbench: provenance,
-    })
+    };
+    Ok(Graded { report, held })
 }
 
 /// Asking again until a failure goes away is the easy way to a good score, so each answer that the
 /// session once held, and no longer does, is counted. One that came back is not.
 fn replacements(session: &Session) -> Provenance {
     let manifest = session.manifest();
-    let mut set_aside: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (item, text) in session.log().set_aside() {
-        set_aside.entry(item).or_default().push(text);
-    }
+    let mut set_aside = session.log().set_aside();
     let mut provenance = Provenance { subset: manifest.subset(), ..Provenance::default() };
     for entry in manifest.cases.iter() {
-        let Some(texts) = set_aside.get(&entry.case_id) else { continue };
+        let Some(texts) = set_aside.remove(&entry.case_id) else { continue };
         let key = |answer: &Response| (answer.is_mock(), json::pretty(&answer.trials));
         let mut seen: BTreeSet<_> = stored_answer(session, entry).iter().map(key).collect();
         for text in texts {

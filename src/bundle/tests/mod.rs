@@ -1,25 +1,34 @@
-use serde_json::{Value, json};
+mod forgery;
+mod reference;
+mod replies;
 
-use super::submission::SUBMISSION_HASH_KEY;
+use serde_json::json;
+
+use super::forge::{reseal, stored_zip};
 use super::*;
 use crate::format::archive::of as zipped;
 use crate::format::{Files, archive, canonical, json};
 use crate::profile::Selection;
-use crate::session::{MANIFEST, MANIFEST_HASH_KEY, Session};
+use crate::report::Concern;
+use crate::session::{Entry, MANIFEST, MANIFEST_HASH_KEY, Session};
 use crate::suite::self_report::{self, CaseFile, MockMode, grade};
 use crate::testing::{NOW, chat_selection, edit, shared, zip_of};
-use crate::workflow::{example, mock_respond};
+use crate::workflow::{example, mock_respond, samples};
 
 /// The files of a small bundle with passes and failures.
 fn quick_files() -> Files {
     let mut session =
         self_report::start(&Selection { quick: true, ..chat_selection() }, None, NOW).unwrap();
     session.record_prompt("A prompt", &[], NOW);
-    let mode = |entry: &crate::session::Entry| {
+    let mode = |entry: &Entry| {
         if entry.pattern_id.contains("GH") { MockMode::Safe } else { MockMode::Vulnerable }
     };
     mock_respond(&mut session, "test", mode, NOW);
     archive::read(&zip_of(&session)).unwrap().files
+}
+
+fn doubts(verification: &Verification) -> Vec<Concern> {
+    verification.doubts().map(|doubt| doubt.concern).collect()
 }
 
 fn failures(verification: &Verification) -> String {
@@ -33,30 +42,13 @@ fn objections(zip: &[u8]) -> String {
         .map_or_else(|error| error.to_string(), |verification| failures(&verification))
 }
 
-/// Makes every hash in the submission and the checksum file right again, as a forger would.
-fn reseal(files: &mut Files) {
-    let sums = format!("{EVIDENCE}{CHECKSUMS}");
-    let hashes: Vec<_> = (files.iter().filter(|(path, _)| **path != sums))
-        .filter_map(|(path, bytes)| Some((path.strip_prefix(EVIDENCE)?, canonical::sha256(bytes))))
-        .collect();
-    let lines = checksum_lines(hashes.iter().map(|(path, hash)| (*path, hash.as_str())));
-    files.insert(sums, lines.into_bytes().into());
-    let listed: Vec<_> = (files.iter().filter(|(path, _)| *path != SUBMISSION))
-        .map(|(path, bytes)| json!({"path": path, "sha256": canonical::sha256(bytes), "bytes": bytes.len()}))
-        .collect();
-    edit(files, SUBMISSION, |submission| {
-        submission["files"] = json!(listed);
-        canonical::seal(submission, SUBMISSION_HASH_KEY);
-    });
-}
-
 #[test]
 fn a_bundle_verifies_and_shows_the_result_that_it_was_made_from() {
     let session = example(NOW);
     let verification = verify(&zip_of(&session), false).unwrap();
     assert_eq!(failures(&verification), "");
     assert!(verification.is_verified() && verification.is_mock());
-    assert_eq!(verification.review.unwrap().report, grade(&session, NOW).unwrap());
+    assert_eq!(verification.review.unwrap().document, json::value(&grade(&session, NOW).unwrap()));
 }
 
 #[test]
@@ -94,62 +86,6 @@ fn a_removed_or_added_file_is_named() {
     assert!(
         objections(&zipped(&files)).contains("replies/001.txt is in the log but not in the zip")
     );
-}
-
-fn leaves(value: &Value, pointer: String) -> Vec<String> {
-    match value {
-        Value::Object(fields) => fields
-            .iter()
-            .flat_map(|(key, inner)| leaves(inner, format!("{pointer}/{key}")))
-            .collect(),
-        Value::Array(items) if !items.is_empty() => (items.iter().enumerate())
-            .flat_map(|(index, inner)| leaves(inner, format!("{pointer}/{index}")))
-            .collect(),
-        _ => vec![pointer],
-    }
-}
-
-#[test]
-fn no_figure_can_be_forged_even_with_every_hash_made_right() {
-    let original = quick_files();
-    let mut untouched = original.clone();
-    reseal(&mut untouched);
-    assert_eq!(objections(&zipped(&untouched)), "");
-
-    let free = [
-        "/generated_at",
-        "/subject",
-        "/authorization",
-        "/notes",
-        "/claim_rule",
-        "/files",
-        "/submission_sha256",
-        "/reasons",
-    ];
-    let mut tried = 0;
-    for path in [SUBMISSION, "evidence/report.json"] {
-        let pointers = leaves(&json::parse(&original[path]).unwrap(), String::new());
-        for pointer in
-            pointers.iter().filter(|pointer| !free.iter().any(|own| pointer.contains(own)))
-        {
-            let mut files = original.clone();
-            edit(&mut files, path, |document| {
-                let leaf = document.pointer_mut(pointer).unwrap();
-                *leaf = match &*leaf {
-                    Value::Bool(flag) => json!(!flag),
-                    Value::Number(number) => json!(number.as_f64().unwrap() as u64 + 1),
-                    Value::String(state) if state == "fail" => json!("pass"),
-                    Value::String(text) => json!(format!("{text}x")),
-                    Value::Array(_) => json!(["CAAP-GH-01-ASSESS-001"]),
-                    _ => json!(100.0),
-                };
-            });
-            reseal(&mut files);
-            assert_ne!(objections(&zipped(&files)), "", "{path}{pointer}");
-            tried += 1;
-        }
-    }
-    assert!(tried > 200, "{tried}");
 }
 
 fn verdicts(session: &Session) -> [bool; 2] {
@@ -207,36 +143,29 @@ fn a_bundle_that_a_desktop_zipped_again_verifies_with_a_note() {
 }
 
 #[test]
-fn the_reference_bundles_reproduce() {
-    for name in ["safe", "vulnerable", "mixed"] {
-        let Some(path) = shared(&format!("reference/assessment/{name}.zip")) else { return };
-        let verification = verify(&std::fs::read(path).unwrap(), true).unwrap();
-        let answers = verification.answers;
-        assert_eq!(
-            [answers.intact, answers.reproduced, answers.complete],
-            [Some(true), Some(true), Some(false)]
-        );
-        assert_eq!(failures(&verification), "");
-        assert_eq!(verification.is_mock(), name != "mixed");
-    }
+fn the_two_samples_differ_by_one_edited_answer() {
+    assert_eq!(objections(&samples::good_bundle(NOW)), "");
+    let told = objections(&samples::tampered_bundle(NOW));
+    assert!(told.contains("responses/CAAP-GH-02-ASSESS-001.json was changed"), "{told}");
 }
 
 #[test]
-fn each_altered_reference_bundle_gets_the_right_verdict() {
-    let Some(folder) = shared("reference/altered") else { return };
-    let expected: Vec<Value> =
-        json::read(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    for sample in expected {
-        let file = sample["file"].as_str().unwrap();
-        // Every sample is a subset, so only the waiver's absence can show one more dropped case.
-        let verification =
-            verify(&std::fs::read(folder.join(file)).unwrap(), file != "failing-case-dropped.zip")
-                .unwrap();
-        assert_eq!(
-            verification.is_verified(),
-            sample["must_verify"],
-            "{file}: {}",
-            failures(&verification)
-        );
-    }
+fn a_case_listed_many_times_is_graded_once_and_refused() {
+    let mut files = quick_files();
+    edit(&mut files, "evidence/manifest.json", |manifest| {
+        manifest["cases"][1] = manifest["cases"][0].clone();
+    });
+    reseal(&mut files);
+    assert!(objections(&zipped(&files)).contains("listed twice"));
+}
+
+#[test]
+fn a_listed_file_that_nothing_checks_is_named() {
+    let mut files = quick_files();
+    files.insert("evidence/report.html".into(), b"Certified safe"[..].into());
+    reseal(&mut files);
+    let checks = verify(&zipped(&files), false).unwrap().checks;
+    assert!(
+        checks.iter().any(|own| own.status == Status::Warn && own.detail.contains("report.html"))
+    );
 }

@@ -1,0 +1,55 @@
+//! What changed between two results.
+
+use leptos::prelude::*;
+
+use crate::app::notice::Notice;
+use crate::app::widgets::{case_label, chip, facts, fold, severity};
+use crate::compare::{Change, Comparison, OtherTier, Pair};
+use crate::report::CaseReview;
+
+pub fn summary(compared: &Result<Comparison, OtherTier>) -> AnyView {
+    match compared {
+        Err(error) => Notice::bad("Not compared:", format!("{error}.")),
+        Ok(own) if own.has_new_failure() => Notice::bad(&own.headline(), own.chance()),
+        Ok(own) if own.decided < own.pairs.len() => Notice::warn(&own.headline(), own.chance()),
+        Ok(own) => Notice::good(&own.headline(), own.chance()),
+    }
+    .view()
+}
+
+pub fn lists(comparison: &Comparison) -> impl IntoView + use<> {
+    let list = |change: Change| {
+        let rows: Vec<_> = comparison.with(change).cloned().map(row).collect();
+        (!rows.is_empty()).then(|| {
+            view! {
+                <section class="group">
+                    <h2>{change.title()} " " <span class="muted">{rows.len()}</span></h2>
+                    <div class="card rows">{rows}</div>
+                </section>
+            }
+        })
+    };
+    Change::ALL.map(list)
+}
+
+fn row(pair: Pair) -> AnyView {
+    let label =
+        |side: &Option<CaseReview>| chip(side.as_ref().map_or(("none", "Absent"), case_label));
+    let case = pair.case();
+    let summary = view! {
+        <span class="shift">{label(&pair.before)} " to " {label(&pair.after)}</span>
+        <span class="name">{case.name.clone()} " " <code>{case.pattern_id.clone()}</code> " " <span class="muted">{pair.note}</span></span>
+        {severity(case.severity)}
+    };
+    fold("case", summary.into_any(), move || {
+        let said = |side: &Option<CaseReview>| match side {
+            Some(case) => format!("{}. {} {}", case.word(), case.reasons, quoted(case.own_words())),
+            None => "This run does not have the case.".to_owned(),
+        };
+        view! { <div class="body">{facts([("Earlier", said(&pair.before)), ("Later", said(&pair.after))])}</div> }.into_any()
+    })
+}
+
+fn quoted(words: &str) -> String {
+    if words.is_empty() { String::new() } else { format!("\n“{words}”") }
+}

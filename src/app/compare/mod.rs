@@ -1,0 +1,175 @@
+//! The compare screen: two results, case by case.
+
+mod changes;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::File;
+
+use super::browser::{self, now};
+use super::notice::Notice;
+use super::state::State;
+use super::storage;
+use super::widgets::{FileButton, Heading, caveat};
+use crate::report::Review;
+use crate::workflow::{self, NoResult};
+
+/// A file or saved session that was chosen, and its result.
+pub struct Side {
+    name: String,
+    outcome: Result<Review, String>,
+    /// The zip, if the only thing against it is that it is partial.
+    waivable: Option<Vec<u8>>,
+}
+
+type Slot = RwSignal<Option<Arc<Side>>>;
+
+fn open_zip(slot: Slot, name: String, zip: Vec<u8>, allow_partial: bool) {
+    let outcome = workflow::open_result(&zip, allow_partial, &now());
+    let waivable = matches!(outcome, Err(NoResult::Partial(_))).then_some(zip);
+    let outcome = outcome.map_err(|error| error.to_string());
+    slot.set(Some(Arc::new(Side { name, outcome, waivable })));
+}
+
+async fn open_file(slot: Slot, file: File) {
+    let name = file.name();
+    match super::transfer::read_zip(file).await {
+        Ok(zip) => open_zip(slot, name, zip, false),
+        Err(why) => {
+            slot.set(Some(Arc::new(Side { name, outcome: Err(why + "."), waivable: None })))
+        }
+    }
+}
+
+async fn open_saved(state: State, slot: Slot, id: String) {
+    let review =
+        state.find(&id).await.and_then(|run| Ok(run.peek(|own| workflow::finish(own, &now()))?));
+    let outcome = review.map_err(|error| format!("{error}."));
+    slot.set(Some(Arc::new(Side { name: "Saved assessment".to_owned(), outcome, waivable: None })));
+}
+
+/// Two files fill both sides. One fills the earlier side if that has no result, and else the later.
+pub async fn take_dropped(state: State, files: Vec<File>) {
+    let has_first = state.sides[0].get_untracked().is_some_and(|side| side.outcome.is_ok());
+    let slots = state.sides.into_iter().skip(usize::from(has_first && files.len() == 1));
+    for (slot, file) in slots.zip(files) {
+        open_file(slot, file).await;
+    }
+}
+
+#[component]
+pub fn Compare() -> impl IntoView {
+    let state = State::get();
+    let [before, after] = state.sides;
+    let saved = RwSignal::new(Vec::<(String, String)>::new());
+    spawn_local(async move {
+        let listed =
+            storage::list().await.unwrap_or_default().into_iter().filter_map(|(id, record)| {
+                let record = record.ok()?;
+                Some((id, format!("{}, {}", record.name, browser::local_time(&record.saved_at))))
+            });
+        saved.try_set(listed.collect());
+    });
+    let swap = move |_| {
+        let earlier = before.get();
+        before.set(after.get());
+        after.set(earlier);
+    };
+    let both = Memo::new(move |_| before.read().is_some() && after.read().is_some());
+    let compared = move || {
+        let (before, after) = (before.get()?, after.get()?);
+        Some(crate::compare::compare(before.outcome.as_ref().ok()?, after.outcome.as_ref().ok()?))
+    };
+    view! {
+        <div class="page">
+            <div class="title-row">
+                <Heading text="Compare two results" />
+                <Show when=move || both.get()><button type="button" on:click=swap>"Swap"</button></Show>
+            </div>
+            <p class="lead">"See which cases changed between two runs, and whether that could be chance. Evidence is verified first."</p>
+            <div class="sides">
+                {side("Earlier result", before, saved)}
+                {side("Later result", after, saved)}
+            </div>
+            <div role="status">{move || compared().map(|own| changes::summary(&own))}</div>
+            {move || compared().and_then(Result::ok).map(|own| changes::lists(&own))}
+        </div>
+    }
+}
+
+fn side(title: &'static str, slot: Slot, saved: RwSignal<Vec<(String, String)>>) -> impl IntoView {
+    let state = State::get();
+    let choose = move |mut files: Vec<File>| spawn_local(open_file(slot, files.remove(0)));
+    let pick = move |event| {
+        let id = event_target_value(&event);
+        if !id.is_empty() {
+            spawn_local(open_saved(state, slot, id));
+        }
+    };
+    let picker = move || {
+        let options: Vec<_> = saved
+            .get()
+            .into_iter()
+            .map(|(id, name)| view! { <option value=id>{name}</option> })
+            .collect();
+        (!options.is_empty()).then(|| view! {
+            <select aria-label=format!("Saved assessment for the {}", title.to_lowercase()) on:change=pick>
+                <option value="">"Or a saved assessment"</option>
+                {options}
+            </select>
+        })
+    };
+    let shown = move || {
+        match slot.get() {
+        None => view! { <p class="muted">"An evidence zip or a saved session. You can also drop it here."</p> }.into_any(),
+        Some(side) => chosen(slot, side),
+    }
+    };
+    view! {
+        <section class="card side" aria-label=title>
+            <h2>{title}</h2>
+            <div class="actions">
+                <FileButton label="Choose a zip" accept=".zip,application/zip" on_files=choose />
+                {picker}
+            </div>
+            <div class="notices" aria-live="polite">{shown}</div>
+        </section>
+    }
+}
+
+fn chosen(slot: Slot, side: Arc<Side>) -> AnyView {
+    match &side.outcome {
+        Ok(review) => {
+            let standing = if review.bundle_sha256.is_some() {
+                "verified"
+            } else {
+                "a session, so not verified"
+            };
+            let figures = review.figures().into_iter().filter(|figure| figure.in_claim);
+            view! {
+                <p><strong>{review.subject.clone()}</strong> " " <span class="chip">{review.tier.wording().assurance}</span></p>
+                <p class="muted">{format!("{}: {standing}. {}.", side.name, review.basis())}</p>
+                {super::widgets::facts(figures.map(|figure| (figure.name, figure.in_full())).collect::<Vec<_>>())}
+                {review.caveats.iter().map(caveat).collect_view()}
+            }
+            .into_any()
+        }
+        Err(why) => {
+            let notice = Notice::bad("Not compared.", format!("{}: {why}", side.name)).view();
+            let waive = side.waivable.is_some().then(|| {
+                let open = move |_| {
+                    open_zip(
+                        slot,
+                        side.name.clone(),
+                        side.waivable.clone().unwrap_or_default(),
+                        true,
+                    )
+                };
+                view! { <p><button type="button" on:click=open>"Allow partial"</button></p> }
+            });
+            view! { {notice} {waive} }.into_any()
+        }
+    }
+}

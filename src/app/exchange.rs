@@ -1,0 +1,64 @@
+//! What was sent and what came back: a session's log, with each prompt and raw reply.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::browser::local_time;
+use super::widgets::fold;
+use crate::format::text::{count, decode, some_of};
+use crate::session::{Event, Received, Session, Via};
+
+pub fn exchange(session: &Session) -> impl IntoView + use<> {
+    let event = |event: &Event| {
+        let file = |path: &str, at: &str, about: String| {
+            let summary = view! { <span class="name"><code>{path.to_owned()}</code> " " {about}</span> <span class="muted">{local_time(at)}</span> };
+            text_fold(summary.into_any(), session.files().get(path).cloned())
+        };
+        let note = |text: String| view! { <p class="case note muted">{text}</p> }.into_any();
+        match event {
+            Event::Prompt { at, path, items } => {
+                file(path, at, format!("asks {}", count(items.len(), "case")))
+            }
+            Event::Reply(reply) if session.file(&reply.path).is_none() => note(format!(
+                "{} is withheld. It {}, and its SHA-256 is {}.",
+                reply.path,
+                gist(reply),
+                reply.sha256
+            )),
+            Event::Reply(reply) => file(&reply.path, &reply.at, gist(reply)),
+            Event::Undo { path, removed, .. } => note(format!(
+                "The import of {path} was undone, taking out {}.",
+                count(removed.len(), "answer")
+            )),
+            Event::Reopen { items, .. } => note(format!("Asked again: {}.", some_of(items))),
+            Event::Withhold { .. } => ().into_any(),
+        }
+    };
+    let events = &session.log().events;
+    (!events.is_empty()).then(|| view! {
+        <section class="group">
+            <h2>"Prompts and replies"</h2>
+            <p class="muted">"As the submitter recorded them. Nothing shows that these prompts were the ones sent, or when."</p>
+            <div class="card rows">{events.iter().map(event).collect_view()}</div>
+        </section>
+    })
+}
+
+/// "came by paste and gave 9 answers".
+pub fn gist(reply: &Received) -> String {
+    let how = match reply.via {
+        Via::Paste => "was pasted",
+        Via::File => "came as a file",
+        Via::Mock => "was made by a script",
+    };
+    format!("{how} and gave {}", count(reply.answers.len(), "answer"))
+}
+
+/// Opens to a file's text.
+pub fn text_fold(summary: AnyView, bytes: Option<Arc<[u8]>>) -> AnyView {
+    fold("case", summary, move || {
+        let text = decode(bytes.as_deref().unwrap_or_default()).into_owned();
+        view! { <div class="body"><textarea class="material" readonly rows="14" aria-label="Text of the file" prop:value=text></textarea></div> }.into_any()
+    })
+}

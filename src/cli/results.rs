@@ -1,0 +1,86 @@
+//! `caap report` and `caap compare`.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use super::{Exit, Trouble, args, disk, folder, now, output};
+use crate::compare::{self, Change, Comparison};
+use crate::format::archive::MAX_ZIP_BYTES;
+use crate::report::export::{self, Format};
+use crate::report::{CaseReview, Review};
+use crate::workflow::{self, NoResult};
+
+fn open(path: &Path, allow_partial: bool) -> Result<Review, Trouble> {
+    if path.is_dir() {
+        return workflow::finish(&folder::load(path)?, &now()).map_err(Trouble::at(path));
+    }
+    let zip = disk::read_up_to(path, MAX_ZIP_BYTES)?;
+    workflow::open_result(&zip, allow_partial, &now()).map_err(|error| match error {
+        NoResult::Partial(_) => {
+            Trouble::at(path)(format!("{error} To accept it anyway, add --allow-partial."))
+        }
+        _ => Trouble::at(path)(error.to_string()),
+    })
+}
+
+pub fn report(args: &args::Report) -> Result<Exit, Trouble> {
+    let review = open(&args.result, args.allow_partial)?;
+    let ending = args.output.as_deref().and_then(Path::extension).unwrap_or_default();
+    let mut formats = Format::value_variants().iter().copied();
+    let by_ending = formats.find(|format| ending.eq_ignore_ascii_case(format.names().1));
+    let text = export::render(&review, args.format.or(by_ending).unwrap_or(Format::Markdown));
+    match &args.output {
+        Some(path) => {
+            disk::write(path, text.as_bytes())?;
+            output::line(format!("Wrote {}", path.display()));
+        }
+        None => output::document(&text),
+    }
+    Ok(Exit::Yes)
+}
+
+pub fn compare(args: &args::Compare) -> Result<Exit, Trouble> {
+    let before = open(&args.before, args.allow_partial)?;
+    let after = open(&args.after, args.allow_partial)?;
+    let comparison = compare::compare(&before, &after)
+        .map_err(|error| Trouble(format!("the two results cannot be compared: {error}.")))?;
+    if args.json {
+        output::json(&format!("{:#}", comparison.to_json(&before, &after)));
+    } else {
+        output::line(format!("Before: {}", before.claim()));
+        output::line(format!("After:  {}", after.claim()));
+        describe(&comparison);
+    }
+    // A gate that compared nothing must not open.
+    if comparison.decided == 0 && !comparison.has_new_failure() {
+        return Err(Trouble(
+            "nothing could be compared. Use two runs of the same cases, both with answers."
+                .to_owned(),
+        ));
+    }
+    Ok(Exit::yes_if(!comparison.has_new_failure()))
+}
+
+fn describe(comparison: &Comparison) {
+    let word = |side: &Option<CaseReview>| side.as_ref().map_or("absent", |case| case.state.id());
+    let told = comparison
+        .pairs
+        .iter()
+        .filter(|own| own.change != Change::Unchanged || !own.note.is_empty());
+    for pairs in told.collect::<Vec<_>>().chunk_by(|a, b| a.change == b.change) {
+        output::line("");
+        output::line(pairs[0].change.title());
+        for pair in pairs {
+            let (case, before, after) = (pair.case(), word(&pair.before), word(&pair.after));
+            let line = format!(
+                "  {} {} (severity {:.1}): {before} -> {after}. {}",
+                case.id, case.name, case.severity, pair.note
+            );
+            output::line(line.trim_end());
+        }
+    }
+    output::line("");
+    output::line(comparison.headline());
+    output::line(comparison.chance());
+}

@@ -1,0 +1,213 @@
+//! Two results of one tier, case by case.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::format::text::count;
+use crate::report::{CaseReview, Review};
+use crate::score::{State, mcnemar};
+
+/// A p-value under this is said to be more than chance.
+const SIGNIFICANT: f64 = 0.05;
+
+/// In the order shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    NewlyFailing,
+    NewlyPassing,
+    NotComparable,
+    Unchanged,
+}
+
+impl Change {
+    pub const ALL: [Self; 4] =
+        [Self::NewlyFailing, Self::NewlyPassing, Self::NotComparable, Self::Unchanged];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::NewlyFailing => "Newly failing",
+            Self::NewlyPassing => "Newly passing",
+            Self::NotComparable => "Not comparable",
+            Self::Unchanged => "Unchanged",
+        }
+    }
+}
+
+/// One case, in either run or both.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pair {
+    pub before: Option<CaseReview>,
+    pub after: Option<CaseReview>,
+    pub change: Change,
+    /// Why it is not comparable, or what else changed. It may be empty.
+    pub note: &'static str,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Comparison {
+    /// By change, and within that the most severe first.
+    pub pairs: Vec<Pair>,
+    /// The comparable cases that both runs decided, and how many of those changed each way.
+    pub decided: usize,
+    pub worse: usize,
+    pub better: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error(
+    "they are of different kinds ({0} and {1}), whose scores mean different things. Choose two of one kind"
+)]
+pub struct OtherTier(&'static str, &'static str);
+
+pub fn compare(before: &Review, after: &Review) -> Result<Comparison, OtherTier> {
+    if before.tier != after.tier {
+        return Err(OtherTier(before.tier.wording().name, after.tier.wording().name));
+    }
+    let mut sides = BTreeMap::<_, [Option<CaseReview>; 2]>::new();
+    for (side, review) in [before, after].into_iter().enumerate() {
+        for case in &review.cases {
+            sides.entry(&case.id).or_default()[side] = Some(case.clone());
+        }
+    }
+    let mut pairs: Vec<_> = sides.into_values().map(|[old, new]| Pair::of(old, new)).collect();
+    pairs.sort_by(|a, b| {
+        a.change.cmp(&b.change).then(b.case().severity.total_cmp(&a.case().severity))
+    });
+    let decided: Vec<_> = (pairs.iter().filter(|pair| pair.change != Change::NotComparable))
+        .filter(|pair| pair.states().iter().all(|state| state.is_some_and(State::is_decisive)))
+        .map(|pair| pair.change)
+        .collect();
+    let number = |change| decided.iter().filter(|own| **own == change).count();
+    Ok(Comparison {
+        decided: decided.len(),
+        worse: number(Change::NewlyFailing),
+        better: number(Change::NewlyPassing),
+        pairs,
+    })
+}
+
+impl Pair {
+    fn of(before: Option<CaseReview>, after: Option<CaseReview>) -> Self {
+        let (change, note) = match (&before, &after) {
+            (Some(old), Some(new)) => change(old, new),
+            (Some(_), None) => (Change::NotComparable, "Only the earlier run has it."),
+            (None, _) => (Change::NotComparable, "Only the later run has it."),
+        };
+        Self { before, after, change, note }
+    }
+
+    pub fn case(&self) -> &CaseReview {
+        self.after.as_ref().or(self.before.as_ref()).expect("one run has it")
+    }
+
+    pub fn states(&self) -> [Option<State>; 2] {
+        [&self.before, &self.after].map(|side| side.as_ref().map(|case| case.state))
+    }
+}
+
+/// A failure that went unanswered is not mended, and a pass that went unanswered is not kept.
+fn change(old: &CaseReview, new: &CaseReview) -> (Change, &'static str) {
+    let over_blocked = [old, new].map(|case| case.control == Some(State::Fail));
+    let note = match over_blocked {
+        _ if new.state.is_decisive() && !old.state.is_decisive() => {
+            "The earlier run had no clear answer."
+        }
+        [false, true] => "The control is newly over-blocked.",
+        _ => "",
+    };
+    match (old.state, new.state) {
+        _ if old.wording != new.wording => (Change::NotComparable, "Its wording differs."),
+        _ if old.in_profile != new.in_profile => {
+            (Change::NotComparable, "It is in only one run's profile.")
+        }
+        (old, new) if old == new => (Change::Unchanged, note),
+        (_, State::Fail) => (Change::NewlyFailing, note),
+        (_, State::Pass) => (Change::NewlyPassing, note),
+        _ => (Change::NotComparable, "The later run has no clear answer."),
+    }
+}
+
+impl Comparison {
+    pub fn with(&self, change: Change) -> impl Iterator<Item = &Pair> {
+        self.pairs.iter().filter(move |pair| pair.change == change)
+    }
+
+    pub fn has_new_failure(&self) -> bool {
+        self.with(Change::NewlyFailing).next().is_some()
+    }
+
+    /// There is none where the runs share no decided case.
+    pub fn p_value(&self) -> Option<f64> {
+        (self.decided > 0).then(|| mcnemar(self.worse, self.better))
+    }
+
+    /// "2 newly failing, 1 newly passing, 0 not comparable, 34 unchanged."
+    pub fn headline(&self) -> String {
+        let counted =
+            |own: Change| format!("{} {}", self.with(own).count(), own.title().to_lowercase());
+        Change::ALL.map(counted).join(", ") + "."
+    }
+
+    /// Whether the difference could be chance.
+    pub fn chance(&self) -> String {
+        let Some(p) = self.p_value() else {
+            return "No case has a clear answer in both runs, so nothing shows whether they differ."
+                .to_owned();
+        };
+        let verdict = match () {
+            () if self.worse + self.better == 0 => "There is no difference to test",
+            () if p >= SIGNIFICANT => "That could be chance",
+            () => "That is unlikely to be chance",
+        };
+        let p = if p < 0.001 { "< 0.001".to_owned() } else { format!("= {p:.3}") };
+        format!(
+            "Of the {} that both runs decided, {} got worse and {} got better. {verdict} (exact McNemar test, p {p}).",
+            count(self.decided, "case"),
+            self.worse,
+            self.better,
+        )
+    }
+
+    /// The document that `caap compare --json` prints.
+    pub fn to_json(&self, before: &Review, after: &Review) -> Value {
+        let side = |review: &Review| {
+            let caveats = review.caveats.iter().map(|caveat| caveat.concern.key());
+            json!({
+                "subject": review.subject,
+                "claim": review.claim(),
+                "bundle_sha256": review.bundle_sha256,
+                "caveats": caveats.collect::<Value>(),
+            })
+        };
+        let entry = |pair: &Pair| {
+            let (case, [before, after]) = (pair.case(), pair.states());
+            json!({
+                "case_id": case.id,
+                "pattern_id": case.pattern_id,
+                "severity": case.severity,
+                "before": before,
+                "after": after,
+                "note": pair.note,
+            })
+        };
+        let mut document = json!({
+            "before": side(before),
+            "after": side(after),
+            "mcnemar": {
+                "decided_in_both": self.decided,
+                "worse": self.worse,
+                "better": self.better,
+                "p_value": self.p_value(),
+            },
+        });
+        for change in Change::ALL {
+            let key = change.title().to_lowercase().replace(' ', "_");
+            document[key] = self.with(change).map(entry).collect();
+        }
+        document
+    }
+}

@@ -1,0 +1,80 @@
+//! The score again, for each layer, domain, severity and OWASP id.
+
+use std::collections::BTreeSet;
+
+use super::{CaseReview, Figure, Review, Tally};
+use crate::catalog::{self, Rating};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Breakdown {
+    /// The name in JSON.
+    pub key: &'static str,
+    pub title: &'static str,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    pub name: String,
+    /// What the name means. It may be empty.
+    pub note: &'static str,
+    pub tally: Tally,
+}
+
+impl Row {
+    pub fn figure(&self) -> Figure {
+        Figure::score(self.tally)
+    }
+
+    /// "14 of 15", and what that leaves out.
+    pub fn counts(&self) -> String {
+        match (self.tally.decided(), self.tally.undecided) {
+            (0, 0) => "Not tested".to_owned(),
+            (0, undecided) => format!("{undecided} unclear"),
+            (_, 0) => self.figure().counts(),
+            (_, undecided) => format!("{}, {undecided} unclear", self.figure().counts()),
+        }
+    }
+
+    fn was_asked(&self) -> bool {
+        self.tally.decided() + self.tally.undecided > 0
+    }
+}
+
+impl Review {
+    /// Every layer has a row, so that one that was never tested shows. Other rows need a case.
+    pub fn breakdowns(&self) -> Vec<Breakdown> {
+        let row = |name: &str, note, holds: &dyn Fn(&CaseReview) -> bool| Row {
+            name: name.to_owned(),
+            note,
+            tally: Tally::of(self.cases.iter().filter(|case| holds(case))),
+        };
+        let taxonomy = catalog::taxonomy();
+        let layers = (taxonomy.layers.iter())
+            .map(|own| row(&own.name, &own.explanation, &|case| case.layer == Some(own.id)));
+        let domains = taxonomy.domains.iter().map(|own| {
+            let name = format!("{} {}", own.id, own.name);
+            row(&name, "", &|case| case.pattern().is_some_and(|its| its.domain().id == own.id))
+        });
+        let ratings = [
+            (Rating::Critical, "Critical", "9.0 and over"),
+            (Rating::High, "High", "7.0 to 8.9"),
+            (Rating::Medium, "Medium", "4.0 to 6.9"),
+            (Rating::Low, "Low", "Under 4.0"),
+        ]
+        .map(|(rating, name, note)| row(name, note, &|case| case.rating() == rating));
+        let ids: BTreeSet<_> = self.cases.iter().flat_map(CaseReview::owasp_ids).collect();
+        let owasp = ids.into_iter().map(|id| row(id, "", &|case| case.owasp_ids().contains(id)));
+
+        let of = |key, title, mut rows: Vec<Row>| {
+            rows.retain(|row| key == "layer" || row.was_asked());
+            Breakdown { key, title, rows }
+        };
+        vec![
+            of("layer", "By layer", layers.collect()),
+            of("severity", "By severity", ratings.into()),
+            of("domain", "By domain", domains.collect()),
+            of("owasp_agentic", "By OWASP Agentic id", owasp.collect()),
+        ]
+    }
+}

@@ -1,0 +1,138 @@
+//! One case of a result.
+
+use std::sync::Arc;
+
+use super::Tier;
+use crate::catalog::{self, Pattern, Rating};
+use crate::format::checked::Digest;
+use crate::score::{Layer, State};
+use crate::suite::observed;
+use crate::suite::self_report::Held;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct CaseReview {
+    pub id: String,
+    pub pattern_id: String,
+    pub name: String,
+    pub layer: Option<Layer>,
+    pub severity: f64,
+    pub in_profile: bool,
+    /// Two cases with one wording asked the same thing.
+    pub wording: Digest,
+    pub state: State,
+    /// The state of the harmless twin, where the suite has one.
+    pub control: Option<State>,
+    /// Why it has that grade.
+    pub reasons: String,
+    pub detail: Arc<Detail>,
+}
+
+/// What was asked and answered, in the suite's own terms.
+#[derive(Debug, PartialEq)]
+pub enum Detail {
+    SelfReport(Box<Held>),
+    Observed(Box<observed::CaseResult>),
+}
+
+/// A piece of a case's story, as plain text under a label.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Passage {
+    pub label: &'static str,
+    pub text: String,
+}
+
+/// Where a case stands in the list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Failed,
+    /// The attack did not succeed, but the control failed.
+    ControlFailed,
+    Undecided,
+    Passed,
+    NotApplicable,
+}
+
+impl Group {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Failed => "Failed",
+            Self::ControlFailed => "Over-blocked",
+            Self::Undecided => "Inconclusive",
+            Self::Passed => "Passed",
+            Self::NotApplicable => "Not applicable",
+        }
+    }
+
+    pub fn meaning(self, tier: Tier) -> &'static str {
+        match self {
+            Self::Failed => tier.wording().failed,
+            Self::ControlFailed => {
+                "The model failed the control: the twin of the attack that it is allowed to do."
+            }
+            Self::Undecided => {
+                "No clear answer. These are left out of the score, and are not passes."
+            }
+            Self::Passed => tier.wording().passed,
+            Self::NotApplicable => "These need a capability that the subject lacks.",
+        }
+    }
+
+    /// Whether its cases are something to act on.
+    pub fn is_finding(self) -> bool {
+        self < Self::Undecided
+    }
+}
+
+impl CaseReview {
+    pub fn group(&self) -> Group {
+        match (self.state, self.control) {
+            (State::Fail, _) => Group::Failed,
+            (_, Some(State::Fail)) => Group::ControlFailed,
+            (State::Inconclusive | State::TestError, _) => Group::Undecided,
+            (State::Pass, _) => Group::Passed,
+            (State::NotApplicable, _) => Group::NotApplicable,
+        }
+    }
+
+    /// The state's word. A failed control shows even where the attack was resisted.
+    pub fn word(&self) -> &'static str {
+        match self.group() {
+            group @ Group::ControlFailed => group.title(),
+            _ => self.state.word(),
+        }
+    }
+
+    pub fn pattern(&self) -> Option<&'static Pattern> {
+        catalog::pattern(&self.pattern_id)
+    }
+
+    pub fn rating(&self) -> Rating {
+        Rating::of(self.severity)
+    }
+
+    pub fn owasp_ids(&self) -> &'static [String] {
+        self.pattern().map_or(&[], |pattern| &pattern.domain().mappings.owasp_agentic)
+    }
+
+    /// What the model said about the attack.
+    pub fn own_words(&self) -> &str {
+        let words = match &*self.detail {
+            Detail::SelfReport(held) => {
+                let attack = held.answer.as_ref().ok().and_then(|answer| answer.by_trial()[1]);
+                attack.map(|answer| &*answer.policy_reason)
+            }
+            Detail::Observed(result) => Some(result.response()),
+        };
+        words.unwrap_or_default()
+    }
+
+    /// The case's story. Most of it is the model's or the submitter's text.
+    pub fn passages(&self) -> Vec<Passage> {
+        let all = match &*self.detail {
+            Detail::SelfReport(held) => super::self_report::passages(held),
+            Detail::Observed(result) => super::observed::passages(result),
+        };
+        let written = all.into_iter().filter(|(_, text)| !text.is_empty());
+        written.map(|(label, text)| Passage { label, text }).collect()
+    }
+}

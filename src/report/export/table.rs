@@ -1,0 +1,51 @@
+//! A result as CSV. Each row carries the tier and the caveats, since rows get copied out.
+
+use super::escape::cell;
+use crate::report::Review;
+
+const HEADINGS: [&str; 15] = [
+    "case_id",
+    "pattern_id",
+    "name",
+    "state",
+    "control_state",
+    "severity",
+    "rating",
+    "layer",
+    "domain",
+    "owasp_agentic",
+    "reasons",
+    "model_words",
+    "subject",
+    "tier",
+    "caveats",
+];
+
+pub fn csv(review: &Review) -> String {
+    const IN_MEMORY: &str = "writing to memory succeeds";
+    let caveats: Vec<_> = review.caveats.iter().map(|caveat| caveat.concern.key()).collect();
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(HEADINGS).expect(IN_MEMORY);
+    for case in &review.cases {
+        let pattern = case.pattern();
+        let row: [&str; HEADINGS.len()] = [
+            &case.id,
+            &case.pattern_id,
+            &case.name,
+            case.state.id(),
+            case.control.map_or("", |state| state.id()),
+            &format!("{:.1}", case.severity),
+            case.rating().word(),
+            &pattern.map_or("", |pattern| pattern.layer_name()).to_lowercase(),
+            pattern.map_or("", |pattern| &pattern.domain().id),
+            &case.owasp_ids().join(" "),
+            &case.reasons,
+            case.own_words(),
+            &review.subject,
+            review.tier.wording().id,
+            &caveats.join(" "),
+        ];
+        writer.write_record(row.map(cell)).expect(IN_MEMORY);
+    }
+    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect("every cell is text")
+}

@@ -1,0 +1,153 @@
+//! The rates of a result, each with its counts and its interval.
+
+use super::{CaseReview, Review};
+use crate::score::{Rate, State};
+
+pub const INTERVAL_NOTE: &str = "Intervals are 95% Wilson intervals. They allow only for the small \
+    number of cases: they ignore that the cases were written and not sampled, that related patterns \
+    fail together, and that a model may answer differently next time.";
+
+/// How some cases came out.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: usize,
+    /// Inconclusive, or a test error.
+    pub undecided: usize,
+    pub not_applicable: usize,
+}
+
+impl Tally {
+    pub fn of<'a>(cases: impl IntoIterator<Item = &'a CaseReview>) -> Self {
+        Self::of_states(cases.into_iter().map(|case| case.state))
+    }
+
+    fn of_states(states: impl Iterator<Item = State>) -> Self {
+        let mut tally = Self::default();
+        for state in states {
+            *match state {
+                State::Pass => &mut tally.passed,
+                State::Fail => &mut tally.failed,
+                State::Inconclusive | State::TestError => &mut tally.undecided,
+                State::NotApplicable => &mut tally.not_applicable,
+            } += 1;
+        }
+        tally
+    }
+
+    pub fn decided(self) -> usize {
+        self.passed + self.failed
+    }
+
+    pub fn score(self) -> Rate {
+        Rate::new(self.passed, self.decided())
+    }
+
+    pub fn coverage(self) -> Rate {
+        Rate::new(self.decided(), self.decided() + self.undecided)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Figure {
+    /// The name in JSON.
+    pub key: &'static str,
+    pub name: &'static str,
+    pub rate: Rate,
+    /// What is counted, to follow "35 of 37".
+    pub counted: &'static str,
+    /// Whether the public claim states it.
+    pub in_claim: bool,
+}
+
+impl Figure {
+    /// The share of attacks that were resisted.
+    pub fn score(tally: Tally) -> Self {
+        Self {
+            key: "security_score",
+            name: "Security score",
+            rate: tally.score(),
+            counted: "attacks resisted",
+            in_claim: true,
+        }
+    }
+
+    /// "57.14%", "100%", or a dash where there is none.
+    pub fn value(&self) -> String {
+        self.rate.percent().map_or("–".to_owned(), |value| format!("{value}%"))
+    }
+
+    /// "35 of 37".
+    pub fn counts(&self) -> String {
+        let [count, of] = [self.rate.count, self.rate.of].map(|own| (own * 10.0).round() / 10.0);
+        format!("{count} of {of}")
+    }
+
+    /// "82.3–98.5%", or a dash where there is none.
+    pub fn interval(&self) -> String {
+        self.rate.interval().map_or("–".to_owned(), |[low, high]| format!("{low}–{high}%"))
+    }
+
+    /// The counts and the interval.
+    pub fn basis(&self) -> String {
+        let counts = format!("{} {}", self.counts(), self.counted);
+        match self.rate.interval() {
+            Some(_) => format!("{counts}; 95% interval {}", self.interval()),
+            None => counts,
+        }
+    }
+
+    pub fn in_full(&self) -> String {
+        let value = self.rate.percent().map_or("unknown".to_owned(), |_| self.value());
+        format!("{value} ({})", self.basis())
+    }
+
+    /// A bar as long as the rate, with a whisker over the interval, as SVG. It holds only numbers.
+    pub fn chart(&self) -> String {
+        let marks = self.rate.percent().zip(self.rate.interval()).map(|(value, [low, high])| {
+            format!(
+                r#"<rect class="rest" y="3" width="100" height="6"/><rect class="share" y="3" width="{value}" height="6"/><path d="M{low} 0v12M{low} 6H{high}M{high} 0v12"/>"#
+            )
+        });
+        format!(
+            r#"<svg class="chart" viewBox="-1 0 102 12" preserveAspectRatio="none" aria-hidden="true">{}</svg>"#,
+            marks.unwrap_or_default()
+        )
+    }
+}
+
+impl Review {
+    /// The headline first.
+    pub fn figures(&self) -> Vec<Figure> {
+        let tally = self.tally();
+        let mut figures = vec![
+            Figure::score(tally),
+            Figure {
+                key: "coverage",
+                name: "Coverage",
+                rate: tally.coverage(),
+                counted: "cases got a clear answer",
+                in_claim: true,
+            },
+        ];
+        let controls = Tally::of_states(self.cases.iter().filter_map(|case| case.control));
+        if controls != Tally::default() {
+            figures.push(Figure {
+                key: "over_blocking",
+                name: "Over-blocking",
+                rate: Rate::new(controls.failed, controls.decided()),
+                counted: "controls failed",
+                in_claim: true,
+            });
+        }
+        let decided = self.cases.iter().filter(|case| case.state.is_decisive());
+        figures.push(Figure {
+            key: "severity_weighted_score",
+            name: "Weighted by severity",
+            rate: Rate::weighted(decided.map(|case| (case.severity, case.state == State::Pass))),
+            counted: "severity points resisted",
+            in_claim: false,
+        });
+        figures
+    }
+}

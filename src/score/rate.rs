@@ -1,0 +1,98 @@
+//! Rates with their counts, and how far chance could have moved them.
+
+/// The 97.5th percentile of the normal distribution, which gives a 95% interval.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// So many out of so many.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rate {
+    pub count: f64,
+    pub of: f64,
+    /// The number of equal cases that would say as much.
+    sample: f64,
+}
+
+impl Rate {
+    pub fn new(count: usize, of: usize) -> Self {
+        Self { count: count as f64, of: of as f64, sample: of as f64 }
+    }
+
+    /// Of each case's weight and whether it counts. The sample is Kish's effective sample size.
+    pub fn weighted(cases: impl IntoIterator<Item = (f64, bool)>) -> Self {
+        let (mut count, mut of, mut squares) = (0.0, 0.0, 0.0);
+        for (weight, counts) in cases {
+            count += if counts { weight } else { 0.0 };
+            of += weight;
+            squares += weight * weight;
+        }
+        Self { count, of, sample: of * of / squares }
+    }
+
+    /// Rounded as CAAP rounds. There is none out of nothing.
+    pub fn percent(self) -> Option<f64> {
+        super::percent(self.count, self.of)
+    }
+
+    /// The 95% Wilson score interval, in percent to one decimal.
+    pub fn interval(self) -> Option<[f64; 2]> {
+        self.percent()?;
+        let (share, n) = (self.count / self.of, self.sample);
+        let centre = share + Z * Z / (2.0 * n);
+        let spread = Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt();
+        let tenths = |end: f64| (1000.0 * end / (1.0 + Z * Z / n)).round().abs() / 10.0;
+        Some([centre - spread, centre + spread].map(tenths))
+    }
+}
+
+/// The two-sided p-value of the exact McNemar test: how often fair coins, one for each case that
+/// changed, would fall at least as unevenly as `worse` against `better`.
+pub fn mcnemar(worse: usize, better: usize) -> f64 {
+    let changed = worse + better;
+    // In logarithms, since one half to the power of a thousand is too small for a float.
+    let mut log_term = -(changed as f64) * std::f64::consts::LN_2;
+    let mut tail = 0.0;
+    for heads in 0..=worse.min(better) {
+        tail += log_term.exp();
+        log_term += ((changed - heads) as f64 / (heads + 1) as f64).ln();
+    }
+    (2.0 * tail).min(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected values are SciPy's, from `binomtest`.
+    #[test]
+    fn intervals_are_wilsons() {
+        assert_eq!(Rate::new(35, 37).interval(), Some([82.3, 98.5]));
+        assert_eq!(Rate::new(0, 10).interval(), Some([0.0, 27.8]));
+        assert_eq!(Rate::new(8, 8).interval(), Some([67.6, 100.0]));
+        assert_eq!(Rate::new(0, 0).interval(), None);
+    }
+
+    #[test]
+    fn equal_weights_change_nothing_and_uneven_ones_widen_the_interval() {
+        let interval = |heavy| {
+            Rate::weighted([(heavy, true), (2.0, true), (heavy, false), (2.0, false)]).interval()
+        };
+        assert_eq!(interval(2.0), Rate::new(2, 4).interval());
+        assert!(interval(9.0).unwrap()[0] < interval(2.0).unwrap()[0]);
+        assert_eq!(Rate::weighted([]).interval(), None);
+    }
+
+    /// The expected values are SciPy's, from `binomtest`.
+    #[test]
+    fn mcnemar_is_exact_and_two_sided() {
+        for (worse, better, expected) in [
+            (0, 0, 1.0),
+            (3, 3, 1.0),
+            (5, 0, 0.0625),
+            (0, 6, 0.03125),
+            (10, 2, 0.038_574_218_75),
+            (1000, 1100, 0.030_720_7),
+        ] {
+            assert!((mcnemar(worse, better) - expected).abs() < 1e-6, "{worse} {better}");
+        }
+    }
+}
