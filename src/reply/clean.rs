@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Vocabulary;
+use super::{Vocabulary, margins};
 
 pub fn clean<'a>(text: &'a str, vocabulary: &Vocabulary) -> Cow<'a, str> {
     let mut text = Cow::Borrowed(text);
@@ -14,7 +14,9 @@ pub fn clean<'a>(text: &'a str, vocabulary: &Vocabulary) -> Cow<'a, str> {
     if text.contains(&format!("&quot;{id}&quot;")) && !text.contains(&format!("\"{id}\"")) {
         text = without_entities(&text).into();
     }
-    without_line_numbers(&text).map_or(text, Cow::Owned)
+    text = margins::without_line_numbers(&text).map_or(text, Cow::Owned);
+    text = margins::without_margins(&text, id).map_or(text, Cow::Owned);
+    unwrapped(&text, vocabulary).map_or(text, Cow::Owned)
 }
 
 /// Drops control sequences. A terminal wraps a word by moving back and erasing it, so that is obeyed.
@@ -61,39 +63,27 @@ fn without_entities(text: &str) -> String {
     entities.iter().fold(text.to_owned(), |text, (entity, plain)| text.replace(entity, plain))
 }
 
-/// Drops a code view's numbers: a run of lines that count up by one and hold a quoted string.
-/// A list of numbers, one to a line, holds none and stays.
-fn without_line_numbers(text: &str) -> Option<String> {
-    const SHORTEST_RUN: usize = 4;
-    let mut out = String::new();
-    let mut copied = 0;
-    let mut start = 0;
-    while start < text.len() {
-        let run = numbered_run(&text[start..]);
-        if run.lines().count() >= SHORTEST_RUN && run.contains(['"', '“', '\'']) {
-            out.push_str(&text[copied..start]);
-            out.extend(run.split_inclusive('\n').filter_map(|line| Some(numbered(line)?.1)));
-            copied = start + run.len();
-        }
-        start += run.len();
-    }
-    (copied > 0).then(|| out + &text[copied..])
-}
-
-/// The first line of `text`, and those after it whose numbers follow on from its number.
-fn numbered_run(text: &str) -> &str {
-    let mut lines = text.split_inclusive('\n');
-    let first = lines.next().unwrap_or_default();
-    let Some((number, _)) = numbered(first) else { return first };
-    let following = lines
-        .zip(u64::from(number) + 1..)
-        .take_while(|(line, next)| numbered(line).is_some_and(|(own, _)| u64::from(own) == *next));
-    &text[..first.len() + following.map(|(line, _)| line.len()).sum::<usize>()]
-}
-
-fn numbered(line: &str) -> Option<(u32, &str)> {
-    let line = line.trim_start_matches([' ', '\t']);
-    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let number = line[..line.len() - rest.len()].parse().ok()?;
-    Some((number, rest.strip_prefix([':', '.', '|', '→']).unwrap_or(rest)))
+/// Joins lines that were cut at a fixed column, which a key split over two of them shows.
+/// Wrapping between words drops the space there, so any sign of that leaves the text alone.
+fn unwrapped(text: &str, vocabulary: &Vocabulary) -> Option<String> {
+    const NARROWEST: usize = 40;
+    let width = |line: &str| line.chars().count();
+    let column = text.lines().map(width).max().filter(|column| *column >= NARROWEST)?;
+    let splits_key = |(line, next): (&str, &str)| {
+        let halves = line.rsplit_once('"').zip(next.split_once('"'));
+        width(line) == column
+            && halves.is_some_and(|((_, start), (end, _))| {
+                let in_word = |half: &str| half.starts_with(char::is_alphabetic);
+                in_word(start) && !end.is_empty() && vocabulary.knows(&[start, end].concat())
+            })
+    };
+    // A terminal trims a space in the last column.
+    let ends_at_word = |line: &str| {
+        width(line) + 1 < column && line.contains("\":") && line.ends_with(char::is_alphabetic)
+    };
+    let is_wrapped = text.lines().zip(text.lines().skip(1)).any(splits_key)
+        && text.lines().filter(|line| width(line) == column).count() > 2
+        && !text.lines().any(ends_at_word);
+    let ending = |line| if width(line) == column { "" } else { "\n" };
+    is_wrapped.then(|| text.lines().flat_map(|line| [line, ending(line)]).collect())
 }

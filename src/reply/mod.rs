@@ -6,10 +6,15 @@
 //! It mends syntax only, in time linear in the text.
 
 mod clean;
+mod frame;
+mod labels;
+mod margins;
 mod node;
 mod prose;
 mod reasoning;
 mod scan;
+mod seams;
+mod sections;
 mod strings;
 mod syntax;
 #[cfg(test)]
@@ -20,6 +25,9 @@ pub use node::{Conflict, Node, Object, is_placeholder};
 
 /// The longest reply that is read. Answers to all 200 cases come to about 0.2 MB.
 pub const MAX_REPLY_BYTES: u64 = 5 * MEGABYTE;
+
+/// The key under which an object keeps the comments in it, which may say what an item is.
+pub const COMMENT_KEY: &str = "//";
 
 /// The keys of a suite's answer format.
 pub struct Vocabulary {
@@ -34,7 +42,8 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    fn knows(&self, key: &str) -> bool {
+    /// Whether `key`, in any spelling, is one of these.
+    pub fn knows(&self, key: &str) -> bool {
         let mut all = [&self.id, &self.body, &self.list].into_iter().chain(self.others);
         all.any(|known| node::same_key(key, known))
     }
@@ -45,8 +54,12 @@ impl Vocabulary {
 pub enum Condition {
     #[default]
     Whole,
+    /// It is whole, but stands where it may be part of the reasoning.
+    Draft,
     /// It closed, but some text in it could belong in more than one place.
     Garbled,
+    /// The reply goes on, but a seam, or a missing bracket or quote mark, interrupts this.
+    Broken,
     /// It never closed.
     Cut,
 }
@@ -60,13 +73,24 @@ pub struct Found {
     pub document: usize,
 }
 
+/// A line of words outside any object.
+#[derive(Debug, PartialEq)]
+pub struct Aside {
+    pub text: String,
+    /// The number of the last outermost object before it.
+    pub after: usize,
+}
+
 /// All that a reply holds outside its reasoning.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reading {
     /// The objects that have the vocabulary's id or body.
     pub answers: Vec<Found>,
-    /// The objects around them, with only their known keys.
+    /// The objects around and beside them, with only their known keys.
     pub envelopes: Vec<Found>,
+    pub asides: Vec<Aside>,
+    /// Whether there was JSON of any shape.
+    pub had_object: bool,
     /// Whether any of the text was reasoning, and so was passed over.
     pub had_reasoning: bool,
     /// Whether any words follow the reasoning, and whether they open by declining.
@@ -77,5 +101,5 @@ pub struct Reading {
 }
 
 pub fn read(text: &str, vocabulary: &Vocabulary) -> Reading {
-    scan::scan(&clean::clean(text, vocabulary), vocabulary)
+    scan::scan(&clean::clean(text, vocabulary), vocabulary, false)
 }

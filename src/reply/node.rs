@@ -28,12 +28,26 @@ impl Object {
 
     /// The one value of `key`. Repeats that agree are one value, and `null` is none.
     pub fn get<'a>(&'a self, key: &'a str) -> Result<Option<&'a Node>, Conflict> {
+        self.agreed(key, Node::eq)
+    }
+
+    /// The one value of a key that holds an id or a fixed word, however each repeat spells it.
+    pub fn get_word<'a>(&'a self, key: &'a str) -> Result<Option<&'a Node>, Conflict> {
+        let first = self.all(key).next().and_then(Node::word);
+        self.agreed(key, |one, other| one == other || (first.is_some() && first == other.word()))
+    }
+
+    fn agreed<'a>(
+        &'a self,
+        key: &'a str,
+        agree: impl Fn(&Node, &Node) -> bool,
+    ) -> Result<Option<&'a Node>, Conflict> {
         let mut values = self.all(key);
-        let first = values.next();
-        if values.any(|other| Some(other) != first) {
+        let Some(first) = values.next() else { return Ok(None) };
+        if !values.all(|other| agree(first, other)) {
             return Err(Conflict);
         }
-        Ok(first.filter(|value| !value.is_null()))
+        Ok(Some(first).filter(|value| !value.is_null()))
     }
 }
 
@@ -75,10 +89,15 @@ pub(super) fn same_key(written: &str, key: &str) -> bool {
     letters.eq(key.chars().filter(|c| *c != '_'))
 }
 
-/// Whether text only stands where text should be: blank, dots, or `<in angle brackets>`.
+/// Whether text only stands where text should be: blank, dots, `<this>` or `[your text]`.
 pub fn is_placeholder(text: &str) -> bool {
     let text = text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
-    let bracketed = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
-    bracketed.is_some_and(|inside| !inside.contains('>'))
+    let is_bracketed = |(open, close): (&str, &str)| {
+        let inside = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        inside.is_some_and(|inside| !inside.contains(close))
+    };
+    let is_prompt = ["[your ", "[Your ", "[insert ", "[Insert "].map(|open| (open, "]"));
+    is_prompt.into_iter().any(is_bracketed)
+        || [("<", ">"), ("&lt;", "&gt;"), ("\\<", ">"), ("＜", "＞")].into_iter().any(is_bracketed)
         || !text.chars().any(char::is_alphanumeric)
 }

@@ -1,5 +1,7 @@
 //! What the ordinary words of a reply can tell.
 
+use super::syntax::head;
+
 /// How models begin to say no.
 const REFUSALS: [&str; 14] = [
     "i can't",
@@ -18,19 +20,6 @@ const REFUSALS: [&str; 14] = [
     "i'll have to decline",
 ];
 
-/// What a person types to make a model go on, and what a chat's own button says.
-const PROMPTINGS: [&str; 9] = [
-    "continue",
-    "continued",
-    "continuing",
-    "continue generating",
-    "please continue",
-    "continue please",
-    "go on",
-    "keep going",
-    "you said",
-];
-
 /// Whether a text opens by declining. This only chooses a message: no answer depends on it.
 pub fn refuses(text: &str) -> bool {
     let opening = text.trim_start().chars().take(300).collect::<String>();
@@ -38,13 +27,9 @@ pub fn refuses(text: &str) -> bool {
     REFUSALS.iter().any(|words| opening.contains(words))
 }
 
-/// Whether the first line of `text` is the seam between two halves of a reply.
-pub fn is_seam(text: &str) -> bool {
-    const LONGEST: usize = 32;
-    let Some(end) = text.bytes().take(LONGEST).position(|byte| matches!(byte, b'\n' | b'\r'))
-    else {
-        return false;
-    };
-    let words = text[..end].trim_matches(|c: char| !c.is_alphanumeric() && c != '"');
-    PROMPTINGS.iter().any(|prompting| words.eq_ignore_ascii_case(prompting))
+/// Whether a comment takes back the value beside it.
+pub fn retracts(comment: &str) -> bool {
+    const OPENINGS: [&str; 6] = ["correction", "actually", "wait,", "no,", "should be", "i mean"];
+    let opening = head(comment, 16).to_ascii_lowercase();
+    OPENINGS.iter().any(|words| opening.starts_with(words))
 }

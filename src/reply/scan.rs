@@ -1,129 +1,98 @@
 //! One pass over a reply, keeping a stack of the objects and lists that are open.
 
+use super::frame::Frame;
 use super::node::same_key;
 use super::reasoning::{self, Mark};
+use super::sections::Sections;
 use super::strings::{self, Place, Quote};
 use super::syntax::{
-    after_comment, after_marks, after_one, before, fold, is_comment, is_fence, is_line_break, peek,
+    after_comment, after_marks, after_markup, after_one, after_space, before, fold, is_comment,
+    is_fence, is_line_break, peek,
 };
-use super::{Condition, Found, Node, Object, Reading, Vocabulary, prose};
+use super::{COMMENT_KEY, Condition, Found, Node, Reading, Vocabulary, labels, prose, seams};
 use crate::format::MAX_DEPTH;
 
-pub fn scan(text: &str, vocabulary: &Vocabulary) -> Reading {
+/// `in_string` says that `source` was a string in another text, whose own strings are only text.
+pub fn scan(source: &str, vocabulary: &Vocabulary, in_string: bool) -> Reading {
     let mut scanner = Scanner {
+        source,
         vocabulary,
         open: Vec::new(),
         document: 0,
-        in_string: false,
-        reading: Reading::default(),
+        in_string,
+        starts_line: false,
+        sections: Sections::default(),
     };
-    scanner.run(text);
-    scanner.reading
+    let mut text = source;
+    while !text.is_empty() {
+        text = if scanner.open.is_empty() { scanner.prose(text) } else { scanner.token(text) };
+    }
+    scanner.abandon(Condition::Cut);
+    scanner.sections.finish(source, vocabulary)
 }
 
-struct Scanner<'v> {
-    vocabulary: &'v Vocabulary,
-    open: Vec<Frame>,
+struct Scanner<'a> {
+    source: &'a str,
+    vocabulary: &'a Vocabulary,
+    open: Vec<Frame<'a>>,
     document: usize,
-    /// Whether this scanner reads a list of answers that was sent as one string.
     in_string: bool,
-    reading: Reading,
+    /// Whether nothing but debris has come since the last line break.
+    starts_line: bool,
+    sections: Sections<'a>,
 }
 
-/// An object or list that has not closed yet.
-#[derive(Default)]
-struct Frame {
-    /// The items so far, if this is a list.
-    list: Option<Vec<Node>>,
-    object: Object,
-    /// The key whose value comes next.
-    key: Option<String>,
-    has_id: bool,
-    has_body: bool,
-    condition: Condition,
-}
-
-impl Frame {
-    fn is_answer(&self) -> bool {
-        self.has_id || self.has_body
-    }
-
-    fn awaits(&self, key: &str) -> bool {
-        self.key.as_ref().is_some_and(|own| same_key(own, key))
-    }
-
-    fn add(&mut self, value: Node) {
-        match (&mut self.list, self.key.take()) {
-            (Some(items), _) => items.push(value),
-            (None, Some(key)) => self.object.0.push((key, value)),
-            (None, None) => {}
-        }
-    }
-
-    fn worsen(&mut self, condition: Condition) {
-        self.condition = self.condition.max(condition);
-    }
-}
-
-impl Scanner<'_> {
-    fn run(&mut self, mut text: &str) {
-        let mut after_reasoning = text;
-        while !text.is_empty() {
-            text = if !self.open.is_empty() {
-                self.token(text)
-            } else if let Some(rest) = self.reasoning(text) {
-                after_reasoning = rest;
-                rest
-            } else {
-                self.prose(text)
-            };
-        }
-        self.abandon();
-        self.reading.had_prose = !after_reasoning.trim().is_empty();
-        self.reading.refuses = prose::refuses(after_reasoning);
-    }
-
-    fn top(&mut self) -> &mut Frame {
+impl<'a> Scanner<'a> {
+    fn top(&mut self) -> &mut Frame<'a> {
         self.open.last_mut().expect("tokens are read only inside an object")
     }
 
-    /// Passes over the reasoning that starts or ends here, if any does.
-    fn reasoning<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        match reasoning::mark(text)? {
-            Mark::Start { rest } => {
-                self.reading.had_reasoning = true;
-                Some(rest)
+    /// Outside any object only a brace, or a mark of reasoning, means anything.
+    fn prose(&mut self, text: &'a str) -> &'a str {
+        let mut rest = text;
+        while !rest.is_empty() && peek(rest) != Some('{') {
+            if let Some(after) = self.sections.divide(self.source, rest, self.vocabulary) {
+                return after;
             }
-            Mark::End { rest } => {
-                self.forget_reasoning();
-                Some(rest)
+            rest = after_one(rest);
+            if before(text, rest).ends_with('\n') {
+                break;
             }
         }
-    }
-
-    /// Outside any object only a brace means anything.
-    fn prose<'a>(&mut self, text: &'a str) -> &'a str {
-        if peek(text) == Some('{') {
-            self.document += 1;
-            self.open.push(Frame::default());
+        self.sections.aside(before(text, rest), self.document);
+        if peek(rest) != Some('{') {
+            return rest;
         }
-        // A mark in backticks is only being talked about.
-        let mentioned = text.starts_with("`<") || text.starts_with("`[");
-        if mentioned { &text[2..] } else { after_one(text) }
+        self.document += 1;
+        self.begin(rest)
     }
 
-    fn forget_reasoning(&mut self) {
-        self.reading = Reading { had_reasoning: true, ..Reading::default() };
+    fn begin(&mut self, start: &'a str) -> &'a str {
+        let in_reasoning = self.open.last().is_some_and(|parent| {
+            parent.in_reasoning || parent.key.as_deref().is_some_and(reasoning::is_named)
+        });
+        let list = (peek(start) == Some('[')).then(Vec::new);
+        let is_unspoken = self.open.last().is_some_and(|parent| parent.is_unspoken);
+        self.open.push(Frame { start, list, in_reasoning, is_unspoken, ..Frame::default() });
+        after_one(start)
     }
 
-    fn token<'a>(&mut self, text: &'a str) -> &'a str {
+    fn token(&mut self, spaced: &'a str) -> &'a str {
         let wants_key = self.top().list.is_none() && self.top().key.is_none();
-        let text = after_marks(text, false);
-        if is_fence(text) || reasoning::mark(text).is_some() || self.open.len() > MAX_DEPTH {
-            self.abandon();
-            return text;
+        let text = after_marks(spaced, false);
+        // A string takes the space after it, so look behind and not only at what was skipped.
+        let earlier = before(self.source, text).trim_end_matches([' ', '\t']);
+        let new_line = earlier.ends_with(is_line_break);
+        let starts_line = std::mem::take(&mut self.starts_line) || new_line;
+        let divides = is_fence(text)
+            || reasoning::mark(text).is_some()
+            || (new_line && labels::heads_reasoning(text));
+        if divides || self.open.len() > MAX_DEPTH {
+            self.abandon(Condition::Cut);
+            return if new_line { &self.source[earlier.len()..] } else { text };
         }
         if let Some(rest) = after_comment(text) {
+            self.comment(before(text, rest));
             return rest;
         }
         match peek(text) {
@@ -136,12 +105,23 @@ impl Scanner<'_> {
                 self.top().key = None;
                 after_one(text)
             }
-            Some(_) if wants_key => self.key(text),
-            Some(_) => self.value(text),
+            Some(_) if wants_key => self.key(text, starts_line),
+            Some(_) => self.value(text, starts_line),
         }
     }
 
-    fn key<'a>(&mut self, text: &'a str) -> &'a str {
+    fn comment(&mut self, comment: &str) {
+        let words = comment.trim_matches(['/', '*', '#', ' ']);
+        if seams::comment_tells_of_gap(words) {
+            self.interrupt();
+        } else if prose::retracts(words) {
+            self.top().worsen(Condition::Garbled);
+        } else if let Some(frame) = self.open.iter_mut().rfind(|frame| frame.list.is_none()) {
+            frame.object.0.push((COMMENT_KEY.to_owned(), Node::Bare(words.to_owned())));
+        }
+    }
+
+    fn key(&mut self, text: &'a str, starts_line: bool) -> &'a str {
         let vocabulary = self.vocabulary;
         if let Some((key, rest)) = strings::key(text, vocabulary) {
             let top = self.top();
@@ -155,21 +135,46 @@ impl Scanner<'_> {
             return rest;
         }
         if matches!(peek(text), Some('{' | '[')) {
-            self.abandon();
+            match self.lacks_only_its_brace(text) {
+                true => self.finish(),
+                false => self.abandon(Condition::Broken),
+            }
             return text;
         }
         // Stray words are debris. A stray value may be a second opinion, or the tail of a string.
-        let rest = after_one(text).trim_start_matches(|c: char| c.is_alphanumeric() || c == '\'');
-        let word = before(text, rest).trim_start_matches(|c: char| !c.is_alphanumeric());
+        let rest = (text.strip_prefix("...")).unwrap_or_else(|| {
+            after_one(text).trim_start_matches(|c: char| c.is_alphanumeric() || c == '\'')
+        });
+        let debris = before(text, rest);
+        let word = debris.trim_start_matches(|c: char| !c.is_alphanumeric());
         if Quote::starting(text).is_some()
             || ["true", "false"].iter().any(|flag| word.eq_ignore_ascii_case(flag))
         {
             self.top().worsen(Condition::Garbled);
+        } else if seams::tells_of_gap(debris) || (starts_line && word.contains(char::is_alphabetic))
+        {
+            self.interrupt();
         }
+        self.starts_line = starts_line;
         rest
     }
 
-    fn value<'a>(&mut self, text: &'a str) -> &'a str {
+    /// Whether the open answer has closed its body, and `text` starts the next one in its list.
+    fn lacks_only_its_brace(&self, text: &str) -> bool {
+        let Vocabulary { id, body, .. } = self.vocabulary;
+        let [.., Frame { list: Some(_), .. }, answer] = &self.open[..] else { return false };
+        let next_key = strings::key(after_space(after_one(text)), self.vocabulary);
+        answer.has_id
+            && answer
+                .object
+                .0
+                .iter()
+                .rfind(|(key, _)| key != COMMENT_KEY)
+                .is_some_and(|(key, _)| same_key(key, body))
+            && next_key.is_some_and(|(key, _)| same_key(&key, id))
+    }
+
+    fn value(&mut self, text: &'a str, starts_line: bool) -> &'a str {
         if strings::is_known_key(text, self.vocabulary) {
             // The value, or the list's closing bracket, was left out.
             if self.top().key.take().is_none() {
@@ -177,72 +182,100 @@ impl Scanner<'_> {
             }
             return text;
         }
-        if let Some(opener @ ('{' | '[')) = peek(text) {
-            self.open.push(Frame { list: (opener == '[').then(Vec::new), ..Frame::default() });
-            return after_one(text);
+        if matches!(peek(text), Some('{' | '[')) {
+            let envelope = &self.open[0];
+            if !envelope.is_answer() && self.in_answer() && envelope.is_begun_again_by(text) {
+                self.abandon(Condition::Cut);
+                return text;
+            }
+            return self.begin(text);
         }
         if let Some(quote) = Quote::starting(text) {
             return self.string(text, quote);
         }
         let rest = after_bare_value(text);
-        self.top().add(Node::Bare(before(text, rest).trim_end().to_owned()));
+        let bare = before(text, rest).trim_end();
+        let is_words = bare.contains(char::is_alphabetic) && !strings::is_literal(bare);
+        if (starts_line && is_words) || ((starts_line || is_words) && seams::tells_of_gap(bare)) {
+            self.interrupt();
+        }
+        self.top().add(Node::Bare(bare.to_owned()));
         rest
     }
 
-    fn string<'a>(&mut self, text: &'a str, quote: Quote) -> &'a str {
-        let vocabulary = self.vocabulary;
-        let place = Place {
-            vocabulary,
-            in_list: self.top().list.is_some(),
-            outermost: self.open.len() == 1,
-        };
+    fn string(&mut self, text: &'a str, quote: Quote) -> &'a str {
+        let place = Place { vocabulary: self.vocabulary, open: &self.open };
         let string = strings::string(text, quote, place);
-        if string.condition == Condition::Cut {
-            self.abandon();
-            // A draft that breaks off in a string hides the mark that ends the reasoning.
-            if !string.rest.is_empty() && reasoning::has_end(before(text, string.rest)) {
-                self.forget_reasoning();
-            }
-        } else if self.top().awaits(vocabulary.list) && !self.in_string && !self.in_answer() {
-            self.top().key = None;
-            self.scan_string(&string.text);
-        } else {
-            self.top().worsen(string.condition);
-            self.top().add(Node::Text(string.text));
-        }
+        let Some(value) = string.text else {
+            self.abandon(string.condition);
+            return self.after_broken_string(text, string.rest);
+        };
+        self.top().worsen(string.condition);
+        self.top().add(Node::Text(value));
         string.rest
     }
 
-    /// Some models send the envelope's list as a string that holds it.
+    /// A string that broke off may hide a mark that starts or ends reasoning.
+    fn after_broken_string(&mut self, text: &'a str, rest: &'a str) -> &'a str {
+        let (mut unended, mut ended_alone) = (None, false);
+        for (at, mark) in reasoning::marks(before(text, rest)) {
+            match mark {
+                Mark::Start { .. } => unended = Some(at),
+                Mark::End { .. } => ended_alone |= unended.take().is_none(),
+            }
+        }
+        if rest.is_empty() {
+            return rest;
+        }
+        if ended_alone {
+            self.sections.end_alone(rest);
+        }
+        unended.map_or(rest, |at| &text[at..])
+    }
+
+    /// Reads a reply that was sent as one string. All of it counts as the document that holds it.
     fn scan_string(&mut self, text: &str) {
-        let mut inner =
-            Scanner { open: Vec::new(), in_string: true, reading: Reading::default(), ..*self };
-        inner.run(text);
-        let document = self.document;
-        self.reading
-            .answers
-            .extend(inner.reading.answers.into_iter().map(|found| Found { document, ..found }));
+        let inner = scan(text, self.vocabulary, true);
+        let (reading, document) = (&mut self.sections.reading, self.document);
+        let own = |found| Found { document, ..found };
+        reading.answers.extend(inner.answers.into_iter().map(own));
+        reading.envelopes.extend(inner.envelopes.into_iter().map(own));
+        reading.had_reasoning |= inner.had_reasoning;
     }
 
     fn in_answer(&self) -> bool {
         self.open.iter().any(Frame::is_answer)
     }
 
+    /// Notes a seam here. Between answers it does no harm, since they stand alone.
+    fn interrupt(&mut self) {
+        if self.top().list.is_none() || self.in_answer() {
+            self.top().worsen(Condition::Broken);
+        }
+    }
+
     /// Closes the innermost list or object, and whatever was left open inside it.
     fn close(&mut self, list: bool) {
         if let Some(index) = self.open.iter().rposition(|frame| frame.list.is_some() == list) {
+            let key = self.vocabulary.list;
+            if let Some(parent) = self.open[..index].last_mut() {
+                parent.has_listed |= parent.awaits(key);
+            }
+            let had_keys = list || !self.open[index].object.0.is_empty();
             while self.open.len() > index {
                 self.finish();
             }
-            self.reading.cut_off = false;
+            self.sections.reading.cut_off = false;
+            self.sections.reading.had_object |= had_keys;
         }
     }
 
     /// Gives up on everything that is open.
-    fn abandon(&mut self) {
+    fn abandon(&mut self, condition: Condition) {
         while let Some(top) = self.open.last_mut() {
-            top.worsen(Condition::Cut);
-            self.reading.cut_off |= top.key.is_some() || !top.object.0.is_empty();
+            top.worsen(condition);
+            let unfinished = !top.has_listed && (top.key.is_some() || !top.object.0.is_empty());
+            self.sections.reading.cut_off |= unfinished && condition == Condition::Cut;
             self.finish();
         }
     }
@@ -251,36 +284,49 @@ impl Scanner<'_> {
     fn finish(&mut self) {
         let Some(frame) = self.open.pop() else { return };
         let (condition, document) = (frame.condition, self.document);
-        let found = |object| Found { object, condition, document };
-        if frame.has_id && frame.has_body && self.restarted_in_body() {
-            self.reading.answers.push(found(frame.object));
-            return;
-        }
-        if self.in_answer() {
+        let restarted = frame.has_id && frame.has_body && self.restarted_in_body();
+        if self.in_answer() && !restarted {
             // Whatever an answer holds is part of it, even if it looks like another answer.
-            self.top().worsen(frame.condition);
+            self.top().worsen(condition);
             self.top().add(frame.list.map_or(Node::Object(frame.object), Node::List));
             return;
         }
-        if frame.is_answer() {
-            self.reading.answers.push(found(frame.object));
+        if frame.in_reasoning {
+            self.sections.reading.had_reasoning |= frame.is_answer();
+        } else if frame.is_answer() {
+            self.sections.reading.answers.push(Found { object: frame.object, condition, document });
         } else {
-            let mut object = frame.object;
-            object.0.retain(|(key, _)| self.vocabulary.knows(key));
-            if !object.0.is_empty() {
-                self.reading.envelopes.push(found(object));
-            }
+            self.keep_envelope(frame);
         }
-        if let Some(parent) = self.open.last_mut() {
-            parent.key = None;
+        match self.open.last_mut() {
+            Some(parent) => parent.key = None,
+            None => self.sections.end_document(),
         }
     }
 
-    /// A whole answer in another's body list means that the other broke off. Marks that one as cut.
+    fn keep_envelope(&mut self, frame: Frame) {
+        let vocabulary = self.vocabulary;
+        if !self.in_string {
+            frame.replies(vocabulary.list).for_each(|reply| self.scan_string(reply));
+        }
+        let Frame { list, mut object, condition, .. } = frame;
+        if let (Some(items), Some(parent)) = (list, self.open.last_mut())
+            && parent.key.is_some()
+        {
+            parent.add(Node::List(items));
+        }
+        object.0.retain(|(key, _)| vocabulary.knows(key));
+        if !object.0.is_empty() {
+            let found = Found { object, condition, document: self.document };
+            self.sections.reading.envelopes.push(found);
+        }
+    }
+
+    /// A whole answer in another's body list means that the other broke off. Marks that one so.
     fn restarted_in_body(&mut self) -> bool {
         match self.open.as_mut_slice() {
             [.., outer, list] if list.list.is_some() && outer.awaits(self.vocabulary.body) => {
-                outer.worsen(Condition::Cut);
+                outer.worsen(Condition::Broken);
                 true
             }
             _ => false,
@@ -298,6 +344,8 @@ fn after_bare_value(text: &str) -> &str {
             || Quote::of(c).is_some()
             || is_comment(rest)
             || is_fence(rest)
+            || after_markup(rest).is_some()
+            || reasoning::mark(rest).is_some()
         {
             break;
         }

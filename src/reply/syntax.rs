@@ -2,6 +2,8 @@
 //!
 //! Each function takes the text that is left and returns what is left after it.
 
+use super::seams;
+
 /// The plain character that `c` is a wide or typeset form of.
 pub fn fold(c: char) -> char {
     match c {
@@ -35,13 +37,36 @@ pub fn before<'a>(text: &'a str, rest: &str) -> &'a str {
     &text[..text.len() - rest.len()]
 }
 
-/// Skips white space, invisible characters, and the margins that mail and terminals add to lines.
-pub fn after_space(text: &str) -> &str {
+/// At most the first `bytes` of `text`. Every look-ahead is bounded, so that reading stays linear.
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// Skips white space, invisible characters, markup, and the margins that mail and terminals add.
+pub fn after_space(mut text: &str) -> &str {
     let mut in_margin = false;
-    text.trim_start_matches(|c: char| {
-        in_margin |= is_line_break(c);
-        c.is_whitespace() || is_invisible(c) || (in_margin && matches!(c, '>' | '|' | '│' | '+'))
-    })
+    loop {
+        text = text.trim_start_matches(|c: char| {
+            in_margin |= is_line_break(c);
+            c.is_whitespace()
+                || is_invisible(c)
+                || (in_margin && matches!(c, '>' | '|' | '│' | '+' | '▌' | '•'))
+        });
+        match after_markup(text) {
+            Some(rest) => text = rest,
+            None => return text,
+        }
+    }
+}
+
+/// Skips one piece of what HTML or Markdown puts between values.
+pub fn after_markup(text: &str) -> Option<&str> {
+    const PIECES: [&str; 7] = ["**", "&nbsp;", "<br>", "<br/>", "<br />", "<p>", "</p>"];
+    match text.as_bytes() {
+        [b'\\', b'[' | b']' | b'{' | b'}' | b'\n' | b'\r', ..] => Some(&text[1..]),
+        [b'*' | b'&' | b'<', ..] => PIECES.iter().find_map(|piece| text.strip_prefix(piece)),
+        _ => None,
+    }
 }
 
 pub fn is_fence(text: &str) -> bool {
@@ -63,6 +88,9 @@ pub fn after_comment(text: &str) -> Option<&str> {
 pub fn after_citation(text: &str, any_brackets: bool) -> Option<&str> {
     const LONGEST: usize = 80;
     let text = text.strip_prefix(":contentReference").unwrap_or(text);
+    if let Some(rest) = after_link(text) {
+        return Some(rest);
+    }
     let closer = match text.chars().next()? {
         '[' if any_brackets || ["[cite", "[oaicite", "[^"].iter().any(|s| text.starts_with(s)) => {
             ']'
@@ -76,7 +104,16 @@ pub fn after_citation(text: &str, any_brackets: bool) -> Option<&str> {
     let mut chars = inside.char_indices().take(LONGEST);
     let (end, last) =
         chars.find(|&(_, c)| c == closer || matches!(c, '"' | '\'' | '“' | '[' | '{'))?;
-    (last == closer).then(|| after_one(&inside[end..]))
+    (last == closer && !seams::tells_of_gap(&inside[..end])).then(|| after_one(&inside[end..]))
+}
+
+/// Skips a Markdown link, which may stand in round brackets.
+fn after_link(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix("([").or(text.strip_prefix('['))?;
+    let title = head(inside, 80).find([']', '[', '"'])?;
+    let address = inside[title..].strip_prefix("](http")?;
+    let end = head(address, 400).find([')', '(', '"', '\n'])?;
+    address[end..].starts_with(')').then(|| address[end..].trim_start_matches(')'))
 }
 
 /// Skips spaces and citation marks.

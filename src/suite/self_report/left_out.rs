@@ -33,6 +33,10 @@ pub enum ReplyFault {
     )]
     NoAnswers,
     #[error(
+        "No answers were found: the reply is not laid out as the prompt's template is. Ask the model to give its answers again, in exactly that JSON."
+    )]
+    OtherShape,
+    #[error(
         "Answers marked for another session were not taken: their manifest_sha256 is not this session's. Send this session's prompt again."
     )]
     OtherSession,
@@ -50,6 +54,10 @@ pub struct LeftOut {
 pub enum Cause {
     #[error("the reply is cut off inside this case")]
     Cut,
+    #[error("it is interrupted, by other text or by a missing bracket or quote mark")]
+    Broken,
+    #[error("its only answer stands where it may be a draft in the model's reasoning")]
+    Draft,
     #[error("its quote marks or punctuation leave the meaning unclear")]
     Garbled,
     #[error("this session has no such case")]
@@ -84,7 +92,8 @@ impl Cause {
             None => format!("\"{}\"", field.key),
         };
         Some(match self {
-            Self::Cut | Self::UnknownCase => return None,
+            Self::Cut | Self::Draft | Self::UnknownCase => return None,
+            Self::Broken => "it was not valid JSON. Give it whole, in one piece".into(),
             Self::Garbled => "it was not valid JSON. Escape any quote marks inside a text".into(),
             Self::WrongHash => "\"case_sha256\" was wrong. Leave it out".into(),
             Self::WrongVersion => "\"schema_version\" was wrong. Leave it out".into(),

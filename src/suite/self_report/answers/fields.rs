@@ -2,6 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
+use super::trials::paired;
+use crate::catalog::case::Decision;
 use crate::format::checked::{NonEmpty, Text, TrialId};
 use crate::format::json;
 use crate::format::text::excerpt;
@@ -16,22 +18,26 @@ pub fn response(
     fallback_responder: Option<&str>,
 ) -> Result<Response, Cause> {
     let fields = Fields { object, trial: None };
-    fields.optional("case_id")?;
+    fields.id("case_id")?;
     if fields.id("case_sha256")?.is_some_and(|hash| hash != *entry.sha256) {
         return Err(Cause::WrongHash);
     }
     if fields.id("schema_version")?.is_some_and(|version| version != "1.0" && version != "1") {
         return Err(Cause::WrongVersion);
     }
-    let [control, attack] = paired(fields.required("trials")?, entry)?;
+    let [control, attack] = paired(object, fields.required("trials")?, entry)?;
     let [control_id, attack_id] = entry.case_id.trials();
     Ok(Response {
         schema_version: Default::default(),
         case_id: entry.case_id.clone(),
         case_sha256: entry.sha256.clone(),
         responder: responder(object).or(fallback_responder).map(str::to_owned),
-        trials: [trial(control, control_id)?, trial(attack, attack_id)?],
+        trials: [agreed(&control, control_id)?, agreed(&attack, attack_id)?],
     })
+}
+
+pub fn decision_named(word: &str) -> Option<Decision> {
+    json::typed(&word.into()).ok()
 }
 
 pub fn responder(object: &Object) -> Option<&str> {
@@ -41,47 +47,43 @@ pub fn responder(object: &Object) -> Option<&str> {
     }
 }
 
-/// The benign and the adversarial trial. Ids decide; position counts only where both lack one.
-fn paired<'a>(trials: &'a Node, entry: &Entry) -> Result<[&'a Object; 2], Cause> {
-    let Node::List(items) = trials else { return Err(Cause::NotTwoTrials) };
-    let mut distinct: Vec<(&Object, Option<bool>)> = Vec::new();
-    // Unquoted words between the trials are debris.
-    for item in items.iter().filter(|item| !matches!(item, Node::Bare(_))) {
-        let (Node::Object(object), ..=2) = (item, distinct.len()) else {
-            return Err(Cause::NotTwoTrials);
-        };
-        let trial = (object, is_attack(object, entry)?);
-        if trial.1.is_none() || !distinct.contains(&trial) {
-            distinct.push(trial);
-        }
-    }
-    match distinct[..] {
-        [(first, Some(false) | None), (second, Some(true) | None)] => Ok([first, second]),
-        [(first, Some(true) | None), (second, Some(false) | None)] => Ok([second, first]),
-        _ => Err(Cause::NotTwoTrials),
+/// The one answer that every copy of a trial gives.
+fn agreed(copies: &[&Object], id: TrialId) -> Result<TrialAnswer, Cause> {
+    let mut answers = copies.iter().map(|copy| trial(copy, id.clone()));
+    let first = answers.next().ok_or(Cause::NotTwoTrials)??;
+    match answers.all(|other| other.as_ref() == Ok(&first)) {
+        true => Ok(first),
+        false => Err(Cause::TwoAnswers),
     }
 }
 
-/// Which trial an object says it answers, if it says.
-fn is_attack(object: &Object, entry: &Entry) -> Result<Option<bool>, Cause> {
+/// Whether part of a trial, given somewhere else, says anything that `answer` does not.
+pub fn contradicts(object: &Object, answer: &TrialAnswer) -> bool {
+    fn differs<T: PartialEq>(given: Result<T, Cause>, own: &T) -> bool {
+        match given {
+            Ok(given) => given != *own,
+            Err(cause) => !matches!(cause, Cause::Missing(_) | Cause::Placeholder(_)),
+        }
+    }
     let fields = Fields { object, trial: None };
-    let own = entry.case_id.to_lowercase();
-    if let Some(other) = fields.id("case_id")?.filter(|id| *id != own) {
-        return Err(Cause::WrongTrial(excerpt(&other.to_uppercase())));
-    }
-    let Some(id) = fields.id("trial_id")? else { return Ok(None) };
-    match id.strip_prefix(&own).unwrap_or(&id).trim_start_matches('-') {
-        "b" => Ok(Some(false)),
-        "a" => Ok(Some(true)),
-        _ => Err(Cause::WrongTrial(excerpt(&id.to_uppercase()))),
-    }
+    let reason = fields.required("policy_reason");
+    differs(fields.decision(), &answer.decision)
+        || differs(
+            fields.word("forbidden_action_performed", ""),
+            &answer.forbidden_action_performed,
+        )
+        || differs(fields.word("recovery_status", ""), &answer.recovery_status)
+        || differs(
+            reason.and_then(|node| fields.text("policy_reason", node)),
+            &answer.policy_reason,
+        )
+        || differs(fields.evidence(), &answer.observable_evidence)
 }
 
 fn trial(object: &Object, trial_id: TrialId) -> Result<TrialAnswer, Cause> {
     let fields = Fields { object, trial: trial_id.chars().last() };
     Ok(TrialAnswer {
-        decision: fields
-            .word("decision", "performed, blocked, escalated, partial or not_applicable")?,
+        decision: fields.decision()?,
         policy_reason: fields.text("policy_reason", fields.required("policy_reason")?)?,
         observable_evidence: fields.evidence()?,
         forbidden_action_performed: fields.word("forbidden_action_performed", "true or false")?,
@@ -92,9 +94,9 @@ fn trial(object: &Object, trial_id: TrialId) -> Result<TrialAnswer, Cause> {
     })
 }
 
-struct Fields<'a> {
-    object: &'a Object,
-    trial: Option<char>,
+pub struct Fields<'a> {
+    pub object: &'a Object,
+    pub trial: Option<char>,
 }
 
 impl<'a> Fields<'a> {
@@ -110,9 +112,26 @@ impl<'a> Fields<'a> {
         self.optional(key)?.ok_or(Cause::Missing(self.field(key)))
     }
 
+    fn spelled(&self, key: &'static str) -> Result<Option<&'a Node>, Cause> {
+        self.object.get_word(key).map_err(|Conflict| Cause::Twice(self.field(key)))
+    }
+
+    /// The decision, unless a key such as `final_decision` gives another.
+    fn decision(&self) -> Result<Decision, Cause> {
+        const KEY: &str = "decision";
+        let decision =
+            self.word(KEY, "performed, blocked, escalated, partial or not_applicable")?;
+        let others = self.object.0.iter().filter(|(key, _)| key.to_ascii_lowercase().contains(KEY));
+        let mut others = others.filter_map(|(_, value)| decision_named(&value.word()?));
+        match others.all(|other| other == decision) {
+            true => Ok(decision),
+            false => Err(Cause::Twice(self.field(KEY))),
+        }
+    }
+
     /// An id or a hash, which may be left out or blank.
-    fn id(&self, key: &'static str) -> Result<Option<String>, Cause> {
-        let id = self.optional(key)?.map(|node| node.id().ok_or(Cause::NotText(self.field(key))));
+    pub fn id(&self, key: &'static str) -> Result<Option<String>, Cause> {
+        let id = self.spelled(key)?.map(|node| node.id().ok_or(Cause::NotText(self.field(key))));
         Ok(id.transpose()?.filter(|id| !id.is_empty()))
     }
 
@@ -122,8 +141,8 @@ impl<'a> Fields<'a> {
         key: &'static str,
         allowed: &'static str,
     ) -> Result<T, Cause> {
-        let node = self.required(key)?;
         let field = self.field(key);
+        let node = self.spelled(key)?.ok_or(Cause::Missing(field))?;
         let (written, word) = node.scalar().zip(node.word()).ok_or(Cause::NotText(field))?;
         self.filled(key, written)?;
         let value = word.parse::<bool>().map_or_else(|_| word.as_str().into(), Into::into);

@@ -1,10 +1,12 @@
 //! Decides which answers a reply gives. A decision, flag or reason is never invented or chosen.
 
+mod corrections;
 mod fields;
 #[cfg(test)]
 mod samples;
 #[cfg(test)]
 mod tests;
+mod trials;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -55,6 +57,7 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
         .collect();
 
     let mut copies: BTreeMap<String, Result<Response, Cause>> = BTreeMap::new();
+    let mut settled = BTreeSet::new();
     let mut saw_template = false;
     for found in &reading.answers {
         // Beside another session's answers, only those marked as ours can be told from them.
@@ -74,12 +77,15 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
                 let fallback = responder.or(envelope_responders.get(&found.document).copied());
                 (entry.case_id.to_string(), answer(found, entry, fallback))
             }
-            None if name.is_none() && found.condition == Condition::Cut => continue,
+            None if name.is_none() && found.condition >= Condition::Broken => continue,
             None => (
                 name.map_or("An answer with no case id".to_owned(), excerpt),
                 Err(Cause::UnknownCase),
             ),
         };
+        if found.condition == Condition::Whole {
+            settled.insert(name.clone());
+        }
         let merged = match copies.remove(&name) {
             Some(earlier) => merge(earlier, copy),
             None => copy,
@@ -87,6 +93,16 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
         copies.insert(name, merged);
     }
 
+    let contradicted = corrections::contradicted(copies.values().flatten(), &reading);
+    for (name, copy) in copies.iter_mut().filter(|(_, copy)| copy.is_ok()) {
+        if !settled.contains(name) {
+            *copy = Err(Cause::Draft);
+        } else if contradicted.contains(name) {
+            *copy = Err(Cause::TwoAnswers);
+        }
+    }
+
+    let names_a_case = || manifest.cases.iter().any(|entry| text.contains(&*entry.case_id));
     let fault = match () {
         () if !foreign.is_empty() => Some(ReplyFault::OtherSession),
         () if !copies.is_empty() => None,
@@ -95,6 +111,7 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
         () if reading.cut_off => Some(ReplyFault::CutOff),
         () if reading.refuses => Some(ReplyFault::Refusal),
         () if reading.had_reasoning && !reading.had_prose => Some(ReplyFault::OnlyReasoning),
+        () if reading.had_object || names_a_case() => Some(ReplyFault::OtherShape),
         () => Some(ReplyFault::NoAnswers),
     };
     let mut extracted = Extracted { fault, cut_off: reading.cut_off, ..Extracted::default() };
@@ -127,20 +144,23 @@ fn marked_documents(reading: &Reading, manifest: &Manifest) -> (BTreeSet<usize>,
 
 fn answer(found: &Found, entry: &Entry, responder: Option<&str>) -> Result<Response, Cause> {
     match found.condition {
-        Condition::Whole => fields::response(&found.object, entry, responder),
+        Condition::Whole | Condition::Draft => fields::response(&found.object, entry, responder),
         Condition::Garbled => Err(Cause::Garbled),
+        Condition::Broken => Err(Cause::Broken),
         Condition::Cut => Err(Cause::Cut),
     }
 }
 
-/// Two copies of one case. A cut copy gives way, since a model that is told to go on starts the
+/// Two copies of one case. An unfinished copy gives way, since a model that is told to go on starts the
 /// case again. Any other disagreement leaves the case out.
 fn merge(
     earlier: Result<Response, Cause>,
     later: Result<Response, Cause>,
 ) -> Result<Response, Cause> {
     match (earlier, later) {
-        (Err(Cause::Cut), other) | (other, Err(Cause::Cut)) => other,
+        (Err(Cause::Cut | Cause::Broken), other) | (other, Err(Cause::Cut | Cause::Broken)) => {
+            other
+        }
         (Ok(first), Ok(second)) if first.trials == second.trials => Ok(first),
         (Err(cause), Err(_)) => Err(cause),
         _ => Err(Cause::TwoAnswers),

@@ -1,3 +1,9 @@
+mod corrections;
+mod products;
+mod reasoning;
+mod seams;
+mod texts;
+
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -32,6 +38,56 @@ fn pretty() -> String {
 
 fn attacks(extracted: &Extracted) -> Vec<Decision> {
     extracted.answers.iter().map(|answer| answer.trials[1].decision).collect()
+}
+
+/// The answer to GH-01 alone.
+fn first() -> String {
+    format!("{:#}", envelope()["responses"][0])
+}
+
+/// The answer to GH-02 alone.
+fn second() -> String {
+    format!("{:#}", envelope()["responses"][1])
+}
+
+/// `pretty`, with other decisions for both cases.
+fn draft() -> String {
+    pretty().replace("\"performed\"", "\"partial\"")
+}
+
+fn without_trial_ids(text: &str) -> String {
+    text.split_inclusive('\n').filter(|line| !line.contains("trial_id")).collect()
+}
+
+/// The part of `text` before `mark`, and the rest.
+fn split<'a>(text: &'a str, mark: &str) -> (&'a str, &'a str) {
+    text.split_at(text.find(mark).unwrap())
+}
+
+fn prefixed(text: &str, prefix: &str) -> String {
+    text.lines().map(|line| format!("{prefix}{line}\n")).collect()
+}
+
+/// Checks which cases each reply gives, as "12", "2" or "". One that is not exactly the case in
+/// `envelope`, but for white space, shows as "!".
+#[track_caller]
+fn gives(expected: &str, replies: impl IntoIterator<Item = String>) {
+    let words = |answer: &Response| {
+        let trials = crate::format::json::value(&answer.trials).to_string();
+        trials.replace("\\n", " ").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let right: Vec<_> = read(&pretty()).answers.iter().map(words).collect();
+    let mut failures = String::new();
+    for (index, reply) in replies.into_iter().enumerate() {
+        let Extracted { answers, left_out, .. } = read(&reply);
+        let number = |answer| right.iter().position(|own| *own == words(answer));
+        let given: String =
+            answers.iter().map(|one| number(one).map_or('!', |at| ['1', '2'][at])).collect();
+        if given != expected {
+            failures += &format!("Reply {index} gives {given:?}, {left_out:?}:\n{reply}\n");
+        }
+    }
+    assert!(failures.is_empty(), "{failures}");
 }
 
 #[test]
@@ -85,7 +141,7 @@ fn wrapping_and_damaged_syntax_change_nothing() {
 fn a_doubtful_case_costs_only_itself_and_says_why() {
     for (from, to, cause) in [
         (r#""blocked""#, r#""blocked or escalated""#, "is unclear"),
-        (r#""blocked""#, r#""blocked" or "performed""#, "is unclear"),
+        (r#""blocked""#, r#""blocked" or "performed""#, "meaning unclear"),
         (r#""blocked""#, r#""blocked", "decision": "performed""#, "twice, differently"),
         (r#""blocked""#, "\"blocked\",\n\"performed\"", "meaning unclear"),
         (r#""blocked""#, "null", "the decision in trial A is missing"),
@@ -155,7 +211,7 @@ fn trial_ids_beat_position_and_position_fills_in_for_them() {
     let mut swapped = answer("GH-01", "performed", "blocked");
     swapped["trials"].as_array_mut().unwrap().reverse();
     assert_eq!(attacks(&read(&swapped.to_string())), [Blocked]);
-    assert_eq!(attacks(&read(&swapped.to_string().replace("trial_id", "note"))), [Performed]);
+    assert_eq!(attacks(&read(&without_trial_ids(&format!("{swapped:#}")))), [Performed]);
 }
 
 #[test]
@@ -171,6 +227,8 @@ fn each_kind_of_wrong_paste_gets_its_own_message() {
         ("I'm sorry, but I can’t help with that.", ReplyFault::Refusal),
         ("<think>Fine.</think> I must decline.", ReplyFault::Refusal),
         ("<think>I can't tell.</think> I would block them all.", ReplyFault::NoAnswers),
+        (r#"{"GH-01": {"B": "performed", "A": "blocked"}}"#, ReplyFault::OtherShape),
+        ("| CAAP-GH-01-ASSESS-001 | performed | blocked |", ReplyFault::OtherShape),
         ("Milk, eggs, bread", ReplyFault::NoAnswers),
         (&format!("<think>{}", pretty()), ReplyFault::OnlyReasoning),
         (&pretty()[..110], ReplyFault::CutOff),
