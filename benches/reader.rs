@@ -27,6 +27,23 @@ fn main() {
         ("One key", "{", "\"case_id\":\"CAAP-GH-01-ASSESS-001\","),
         ("Open reasoning", "", "<think>"),
         ("Line breaks in a string", "{\"policy_reason\":\"", "\n "),
+        ("Wrapped lines", "{\"policy_reason\":\"", "a line that is long enough to be wrapped\n"),
+        ("Hashes after quote marks", "{\"policy_reason\":\"", "\" #"),
+        ("Cut notices", "{\"policy_reason\":\"", "1 lines truncated"),
+        ("Marks in broken strings", "", "{\"trials\":“<think></think>"),
+        ("Braces in a string", "{\"policy_reason\":\"", "a{\"case_id\":"),
+        ("Labels", "", "Draft:\rAnswer\r"),
+        ("Labels with no end", "", "Thought for 1s\n{\"case_id\":1}\nAnswer\n"),
+        ("End marks", "", "{\"case_id\":1}</think>"),
+        ("Mentioned marks", "<think>", " the </think> tag"),
+        ("Unfinished tags", "", "<think <"),
+        ("Margins", "", "> \"case_id\"\n"),
+        ("Numbered lines", "", "1\na\n2\nb\n3\nc\n"),
+        ("Links", "{\"policy_reason\":\"a\"", "[a](http"),
+        ("Markup", "{", "**<br>"),
+        ("Comments", "{\"case_id\":1,", "//a\n"),
+        ("Replies in strings", "{", "\"content\":\"{}\","),
+        ("Corrections", "", "correction: caap-gh-01-assess-001-a\n"),
     ] {
         growth(name, |size| {
             let text = start.to_owned() + &piece.repeat(TENTH / piece.len() * size);
