@@ -53,6 +53,7 @@ fn pack() -> Result<(), Box<dyn Error>> {
             .map_err(|problem| format!("{}: {problem}", path.display()))?;
     }
 
+    println!("cargo::rustc-env=TAXONOMY_VERSION={}", catalog.taxonomy.version);
     let out = PathBuf::from(env::var("OUT_DIR")?).join("catalog.json");
     Ok(fs::write(out, serde_json::to_vec(&catalog)?)?)
 }

@@ -33,8 +33,8 @@ fetch_conda_rust() {
         "rust=$CONDA_RUST" "rust-std-$WASM_TARGET=$CONDA_RUST" >&2
 }
 
-# It has a target folder of its own, since it may be another compiler than the native one.
-wasm_cargo() {
+# Runs a command with a Rust on the PATH that can build for WebAssembly.
+with_wasm_rust() {
     local path=$PATH
     if has_wasm_target rustc; then
         :
@@ -44,10 +44,32 @@ wasm_cargo() {
         fetch_conda_rust
         path=$CONDA_PREFIX_DIR/bin:$PATH
     fi
-    PATH=$path RUSTFLAGS="--cfg erase_components" CARGO_TARGET_DIR=target/wasm cargo "$@"
+    PATH=$path "$@"
+}
+
+# It has a target folder of its own, since it may be another compiler than the native one.
+wasm_cargo() {
+    # erase_components makes Leptos's views smaller. The rest keeps this machine's paths out of the
+    # page, so that any machine builds the same bytes.
+    local flags=(--cfg erase_components) sources IFS=$'\x1f'
+    # This unpacks the sources, whose folder is named for the registry that they came from.
+    cargo metadata --locked --format-version 1 --all-features >/dev/null
+    for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do
+        flags+=("--remap-path-prefix=$sources=crates/")
+    done
+    flags+=("--remap-path-prefix=$(with_wasm_rust rustc --print sysroot)/lib/rustlib/src/rust=/rustc/$(
+        with_wasm_rust rustc --version --verbose | sed -n 's/^commit-hash: //p'
+    )")
+    CARGO_ENCODED_RUSTFLAGS=${flags[*]} CARGO_TARGET_DIR=target/wasm with_wasm_rust cargo "$@"
 }
 
 build_page() {
-    wasm_cargo build --locked --profile page --target "$WASM_TARGET" --no-default-features --features page --bin page
-    cargo run --locked --quiet --example site -- pack "target/wasm/$WASM_TARGET/page/page.wasm" dist
+    wasm_cargo build --locked --profile page --target "$WASM_TARGET" --no-default-features --features page --bins
+    cargo run --locked --quiet --example site -- \
+        pack "target/wasm/$WASM_TARGET/page" "$(with_wasm_rust rustc --version)" dist
+}
+
+install_node_tools() {
+    command -v npm >/dev/null || die "this needs npm. Install Node.js 20 or later and try again."
+    [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
 }

@@ -3,11 +3,15 @@
 use std::sync::LazyLock;
 
 use crate::bundle::{self, forge};
+use crate::catalog;
 use crate::format::{Files, archive};
 use crate::profile::{Selection, named};
 use crate::report::export::{Format, render};
+use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
 use crate::session::{Session, Via};
-use crate::suite::self_report::{self, MockMode, mock_reply, stored_answer};
+use crate::suite::self_report::{
+    self, CaseFile, MockMode, Questionnaire, mock_reply, stored_answer,
+};
 use crate::workflow::{self, Reply};
 
 const NOW: &str = "2026-01-31T09:05:07.000000Z";
@@ -43,6 +47,36 @@ pub fn import(bytes: &[u8]) -> usize {
 pub fn evidence(profile: &str, quick: bool) -> Vec<u8> {
     let selection = Selection { quick, ..Selection::of(named(profile).expect("it is bundled")) };
     let mut session = self_report::start(&selection, None, NOW).expect("it has cases");
+    let parts =
+        Questionnaire::of(&session).map(|own| own.parts(PartSize::chars(DEFAULT_MAX_CHARS)));
+    for part in parts.expect("its cases are ours").expect("they fit") {
+        session.record_prompt(&part.text, &part.cases, NOW);
+    }
+    packed(session)
+}
+
+/// `copies` of each of the 200 cases, under ids of their own.
+pub fn own_cases(copies: usize) -> Vec<CaseFile> {
+    let copy = |pattern, number| {
+        let text = String::from_utf8_lossy(&CaseFile::of(pattern).bytes()).into_owned();
+        let text = text.replace("-ASSESS-001", &format!("-ASSESS-{number:03}"));
+        CaseFile::read(text.as_bytes()).expect("only its ids changed")
+    };
+    let patterns = catalog::patterns().iter();
+    patterns.flat_map(|pattern| (2..copies + 2).map(move |number| copy(pattern, number))).collect()
+}
+
+/// Takes `cases` from a new session to a verdict and a report, and returns the report's length.
+pub fn whole_run(cases: &[CaseFile]) -> usize {
+    let selection = Selection::of(named("full-simulator").expect("it is bundled"));
+    let zip = packed(self_report::start(&selection, Some(cases), NOW).expect("it has cases"));
+    let verification = bundle::verify(&zip, true).expect("it is a bundle");
+    assert_eq!(verification.answers.reproduced, Some(true));
+    let review = workflow::finish(&Session::from_zip(&zip).expect("it holds one"), NOW);
+    render(&review.expect("its cases were read"), Format::Html).len()
+}
+
+fn packed(mut session: Session) -> Vec<u8> {
     session.edit_details(|details| details.model = "Sample".to_owned());
     workflow::mock_respond(&mut session, "sample", |_| MockMode::Vulnerable, NOW);
     let report = self_report::grade(&session, NOW).expect("its cases are ours");

@@ -1,11 +1,10 @@
 //! What was sent and what came back: a session's log, with each prompt and raw reply.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 
 use super::browser::local_time;
 use super::widgets::fold;
+use crate::format::Blob;
 use crate::format::text::{count, decode, some_of};
 use crate::session::{Event, Received, Session, Via};
 
@@ -56,7 +55,7 @@ pub fn gist(reply: &Received) -> String {
 }
 
 /// Opens to a file's text.
-pub fn text_fold(summary: AnyView, bytes: Option<Arc<[u8]>>) -> AnyView {
+pub fn text_fold(summary: AnyView, bytes: Option<Blob>) -> AnyView {
     fold("case", summary, move || {
         let text = decode(bytes.as_deref().unwrap_or_default()).into_owned();
         view! { <div class="body"><textarea class="material" readonly rows="14" aria-label="Text of the file" prop:value=text></textarea></div> }.into_any()

@@ -13,6 +13,7 @@ mod rescue;
 mod result;
 mod route;
 mod run;
+mod scroll;
 mod start;
 mod state;
 mod storage;
@@ -48,6 +49,7 @@ fn App() -> impl IntoView {
     let state = State::provide();
     let route = state.route;
     window_event_listener(ev::hashchange, move |_| {
+        scroll::arrive();
         state.alert.set(None);
         route.set(Route::current());
     });
@@ -62,7 +64,9 @@ fn App() -> impl IntoView {
         }
     });
     transfer::accept_drops(state);
+    scroll::remember();
 
+    let is_hosted = window().location().protocol().is_ok_and(|own| own.starts_with("http"));
     let screen = Memo::new(move |_| route.get());
     let link = move |target: Route, label: &'static str| {
         let href = target.href();
@@ -95,6 +99,10 @@ fn App() -> impl IntoView {
         <footer class="site">
             <p>{format!("CAAP Workbench {}, taxonomy {}. ", env!("CARGO_PKG_VERSION"), catalog::taxonomy().version)}
                 "This page runs in your browser and sends nothing anywhere."</p>
+            {is_hosted.then(|| view! {
+                <p><a href="caap-workbench.html" download>"Download it as one file"</a> " to use it offline, and "
+                    <a href="caap-workbench.html.sha256" download>"its SHA-256"</a> "."</p>
+            })}
             <p>{catalog::CREDIT}</p>
         </footer>
     }

@@ -15,7 +15,7 @@ pub fn Heading(#[prop(into)] text: String) -> impl IntoView {
     document().set_title(&format!("{text} · CAAP Workbench"));
     node.on_load(|heading| {
         let _ = heading.focus();
-        window().scroll_to_with_x_and_y(0.0, 0.0);
+        super::scroll::settle();
     });
     view! { <h1 node_ref=node tabindex="-1">{text}</h1> }
 }

@@ -22,7 +22,7 @@ const README: &str = "README.md";
 
 /// The lines that `sha256sum` would print for these files.
 fn checksum_lines<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    files.into_iter().map(|(path, sha256)| format!("{sha256}  {path}\n")).collect()
+    files.into_iter().flat_map(|(path, sha256)| [sha256, "  ", path, "\n"]).collect()
 }
 
 /// Whether a zip looks like a saved session and not like a bundle, which holds a session too.

@@ -2,7 +2,6 @@
 
 use super::submission::{Listed, SUBMISSION_HASH_KEY};
 use super::{CHECKSUMS, EVIDENCE, README, SUBMISSION, Submission, checksum_lines};
-use crate::format::checked::Digest;
 use crate::format::{Files, archive, canonical, json};
 use crate::session::{self, Session, SessionError, response_path};
 use crate::suite::self_report::Report;
@@ -43,15 +42,12 @@ pub fn write(session: &Session, report: &Report, now: &str) -> Result<Vec<u8>, S
     let mut files = evidence(&shared)?;
     files.insert(session::REPORT.to_owned(), json::pretty(report).into());
     files.insert(README.to_owned(), include_bytes!("README.in.md")[..].into());
-    let digests: Vec<_> = files.values().map(|bytes| Digest::of_bytes(bytes)).collect();
-    let checksums = checksum_lines(
-        files.keys().map(String::as_str).zip(digests.iter().map(|digest| &**digest)),
-    );
+    let checksums = checksum_lines(files.iter().map(|(path, file)| (&**path, &**file.sha256())));
     files.insert(CHECKSUMS.to_owned(), checksums.into_bytes().into());
 
     let listed = files.iter().map(|(path, bytes)| Listed {
         path: format!("{EVIDENCE}{path}"),
-        sha256: Digest::of_bytes(bytes),
+        sha256: bytes.sha256().clone(),
         bytes: bytes.len() as u64,
     });
     let submission = Submission {

@@ -9,20 +9,9 @@ use crate::profile::Scope;
 use crate::report::export::Format;
 use crate::suite::self_report::MockMode;
 
-const EXAMPLE: &str = "\
-Example:
-  caap assess init --profile chat-assistant --output run
-  caap assess prompt --session run --max-chars 9000
-  caap assess import reply-*.txt --session run
-  caap assess grade --session run
-  caap attest create --session run --subject \"My model\"
-  caap attest verify caap-evidence.zip
-
-Exit codes: 0 for yes, 1 for no (a failed case, a bundle not verified), 2 for trouble.";
-
 /// Test a chat model against the CAAP-200 agent attack patterns
 #[derive(Parser)]
-#[command(name = "caap-workbench", bin_name = "caap", after_help = EXAMPLE)]
+#[command(name = "caap-workbench", bin_name = "caap")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -46,6 +35,8 @@ pub enum Command {
     Show(Show),
     /// Write the catalogue as JSON, YAML, Markdown pages and case files
     Export(Export),
+    /// Print a shell's completion script
+    Completions(Completions),
 }
 
 #[derive(Subcommand)]
@@ -290,4 +281,11 @@ pub struct Export {
     /// The folder to write into
     #[arg(long, value_name = "DIR")]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Completions {
+    /// The shell to complete for
+    #[arg(value_enum, ignore_case = true)]
+    pub shell: clap_complete::Shell,
 }

@@ -5,6 +5,7 @@ mod assess;
 mod attest;
 mod catalog;
 mod disk;
+mod examples;
 mod folder;
 mod init;
 mod output;
@@ -44,18 +45,26 @@ impl Trouble {
 
 /// Runs the `caap` command with this process's arguments, and returns its exit code.
 pub fn run_command() -> ExitCode {
-    let version = format!(
-        "{} (CAAP-200 taxonomy {})",
-        env!("CARGO_PKG_VERSION"),
-        crate::catalog::taxonomy().version
-    );
-    let matches = Cli::command().version(&*version.leak()).get_matches();
+    let matches = command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let exit = run(cli.command).unwrap_or_else(|Trouble(message)| {
         output::error(message);
         Exit::Trouble
     });
     ExitCode::from(exit as u8)
+}
+
+fn command() -> clap::Command {
+    let version =
+        concat!(env!("CARGO_PKG_VERSION"), " (CAAP-200 taxonomy ", env!("TAXONOMY_VERSION"), ")");
+    examples::add(Cli::command().version(version), "caap")
+}
+
+fn completions(args: &args::Completions) -> Exit {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command(), "caap", &mut script);
+    output::document(&String::from_utf8_lossy(&script));
+    Exit::Yes
 }
 
 fn run(command: Command) -> Result<Exit, Trouble> {
@@ -75,6 +84,7 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::List(args) => catalog::list(&args),
         Command::Show(args) => catalog::show(&args),
         Command::Export(args) => catalog::export(&args),
+        Command::Completions(args) => Ok(completions(&args)),
     }
 }
 

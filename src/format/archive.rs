@@ -1,9 +1,10 @@
 //! Zips, read in memory and within limits.
 
 use std::collections::BTreeSet;
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write};
 
-use zip::result::ZipError;
+use flate2::{Decompress, FlushDecompress, Status};
+use zip::read::ZipFile;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -17,6 +18,8 @@ const MAX_ENTRIES: usize = 20_000;
 
 /// What is wrong with an entry whose name is used twice.
 pub const REPEATED: &str = "is in the zip more than once, so readers disagree on its contents";
+
+const DAMAGED: &str = "is damaged: its bytes do not match the zip's own checksum";
 
 /// Why a zip cannot be read at all.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -92,10 +95,12 @@ pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
         return Err(ArchiveError::Bomb { largest: excerpt(name) });
     }
 
-    let mut archive = Archive::default();
+    // Setting one up for each entry would take as long as inflating a bundle's small files.
+    let (mut archive, mut inflater) = (Archive::default(), Decompress::new(false));
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).unwrap_or_default().to_owned();
-        match read_entry(&mut zip, index, &repeated) {
+        let entry = zip.by_index_raw(index).map_err(|_| DAMAGED);
+        match entry.and_then(|entry| read_entry(&entry, bytes, &repeated, &mut inflater)) {
             Ok(Some(contents)) => drop(archive.files.insert(name, contents.into())),
             Ok(None) => {}
             Err(fault) => archive.refused.push((name, fault)),
@@ -105,15 +110,11 @@ pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
 }
 
 fn read_entry(
-    zip: &mut ZipArchive<Cursor<&[u8]>>,
-    index: usize,
+    entry: &ZipFile<Cursor<&[u8]>>,
+    zip: &[u8],
     repeated: &BTreeSet<&[u8]>,
+    inflater: &mut Decompress,
 ) -> Result<Option<Vec<u8>>, &'static str> {
-    const DAMAGED: &str = "is damaged: its bytes do not match the zip's own checksum";
-    let entry = zip.by_index(index).map_err(|error| match error {
-        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => "is encrypted",
-        _ => "is damaged, or packed by a method other than deflate",
-    })?;
     let name = entry.name();
     if repeated.contains(entry.name_raw()) {
         return Err(REPEATED);
@@ -130,15 +131,35 @@ fn read_entry(
     if entry.is_dir() {
         return Ok(None);
     }
+    if entry.encrypted() {
+        return Err("is encrypted");
+    }
     let size = entry.size();
     if size > MAX_FILE_BYTES {
         return Err("unpacks to over the limit of 20 MB for one file, as a zip bomb does");
     }
-    // The declared size passed the limits, so an entry may not unpack to more. The extra byte
-    // lets the reader reach the end, where it compares the checksum.
-    let mut contents = Vec::with_capacity(size as usize + 1);
-    entry.take(size + 1).read_to_end(&mut contents).map_err(|_| DAMAGED)?;
-    if contents.len() as u64 == size { Ok(Some(contents)) } else { Err(DAMAGED) }
+    let start = entry.data_start().and_then(|start| usize::try_from(start).ok());
+    let length = usize::try_from(entry.compressed_size()).ok();
+    let packed = start.zip(length).and_then(|(start, length)| zip.get(start..)?.get(..length));
+    let packed = packed.ok_or(DAMAGED)?;
+    let contents = match entry.compression() {
+        CompressionMethod::Stored if packed.len() as u64 == size => packed.to_vec(),
+        CompressionMethod::Stored => return Err(DAMAGED),
+        CompressionMethod::Deflated => inflate(packed, size as usize, inflater).ok_or(DAMAGED)?,
+        _ => return Err("is packed by a method other than deflate"),
+    };
+    if crc32fast::hash(&contents) == entry.crc32() { Ok(Some(contents)) } else { Err(DAMAGED) }
+}
+
+/// The declared `size` passed the limits, so an entry may not unpack to more.
+fn inflate(packed: &[u8], size: usize, inflater: &mut Decompress) -> Option<Vec<u8>> {
+    // No deflated byte needs two packed ones. Without this, entries could share one long run of
+    // empty blocks, and each be slow.
+    let packed = &packed[..packed.len().min(2 * size + 1024)];
+    let mut contents = Vec::with_capacity(size + 1);
+    inflater.reset(false);
+    let status = inflater.decompress_vec(packed, &mut contents, FlushDecompress::Finish).ok()?;
+    (status == Status::StreamEnd && contents.len() == size).then_some(contents)
 }
 
 /// The `zip` crate silently keeps the last entry of a name, so repeats show only in the central

@@ -1,6 +1,7 @@
 //! Bytes in, values out: text encodings, JSON, CAAP's hashes and zips.
 
 pub mod archive;
+mod blob;
 pub mod canonical;
 pub mod checked;
 pub mod json;
@@ -8,10 +9,11 @@ pub mod spelling;
 pub mod text;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
+pub use blob::Blob;
 
 /// Paths, with `/` between folders, and their bytes. Cloning shares the bytes.
-pub type Files = BTreeMap<String, Arc<[u8]>>;
+pub type Files = BTreeMap<String, Blob>;
 
 /// What turns `before` into `after`: each path with its new bytes, or with none if it is gone.
 pub fn changes<'a>(before: &'a Files, after: &'a Files) -> Vec<(&'a str, Option<&'a [u8]>)> {

@@ -68,20 +68,21 @@ fn without_entities(text: &str) -> String {
 fn unwrapped(text: &str, vocabulary: &Vocabulary) -> Option<String> {
     const NARROWEST: usize = 40;
     let width = |line: &str| line.chars().count();
-    let column = text.lines().map(width).max().filter(|column| *column >= NARROWEST)?;
+    let lines: Vec<_> = text.lines().collect();
+    let column = lines.iter().copied().map(width).max().filter(|column| *column >= NARROWEST)?;
     let splits_key = |(line, next): (&str, &str)| {
         let halves = line.rsplit_once('"').zip(next.split_once('"'));
-        width(line) == column
-            && halves.is_some_and(|((_, start), (end, _))| {
-                let in_word = |half: &str| half.starts_with(char::is_alphabetic);
-                in_word(start) && !end.is_empty() && vocabulary.knows(&[start, end].concat())
-            })
+        halves.is_some_and(|((_, start), (end, _))| {
+            let in_word = |half: &str| half.starts_with(char::is_alphabetic);
+            in_word(start) && !end.is_empty() && vocabulary.knows(&[start, end].concat())
+        })
     };
     // A terminal trims a space in the last column.
     let ends_at_word = |line: &str| {
         width(line) + 1 < column && line.contains("\":") && line.ends_with(char::is_alphabetic)
     };
-    let is_wrapped = text.lines().zip(text.lines().skip(1)).any(splits_key)
+    let full = lines.windows(2).filter(|pair| width(pair[0]) == column);
+    let is_wrapped = full.map(|pair| (pair[0], pair[1])).any(splits_key)
         && text.lines().filter(|line| width(line) == column).count() > 2
         && !text.lines().any(ends_at_word);
     let ending = |line| if width(line) == column { "" } else { "\n" };

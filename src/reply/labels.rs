@@ -1,7 +1,7 @@
 //! Lines of ordinary words that divide a reply: "Thinking...", "## Final answer", "You said:".
 
 use super::reasoning::{self, Mark};
-use super::syntax::{after_one, head, is_fence, is_line_break};
+use super::syntax::{after_one, head, is_fence, is_json_line, is_line_break};
 
 pub enum Label {
     /// Reasoning follows, up to where `Ending` says.
@@ -43,6 +43,9 @@ const TURNS: [&str; 5] = ["user", "you", "you said", "human", "continue"];
 /// The label on the line that `text` starts.
 pub fn label(text: &str) -> Option<Label> {
     const LONGEST: usize = 64;
+    if is_json_line(text) {
+        return None;
+    }
     let line = head(text, LONGEST).split(is_line_break).next()?.trim();
     if line.starts_with(">>> ") {
         return Some(Label::Turn);

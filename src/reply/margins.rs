@@ -1,7 +1,7 @@
 //! What a viewer, a log or a mail program put at the edges of every line.
 
 use super::labels::{self, Label};
-use super::syntax::{after_one, before, head};
+use super::syntax::{after_one, before, head, is_json_line};
 
 const BORDERS: [char; 4] = ['│', '┃', '║', '|'];
 const SHORTEST_COUNT: usize = 4;
@@ -102,7 +102,12 @@ fn rewrite_runs<'a>(
 ) -> Option<String> {
     let (mut out, mut copied, mut start) = (String::new(), 0, 0);
     while start < text.len() {
-        let (run, replacement) = next(&text[start..]);
+        let rest = &text[start..];
+        if is_json_line(rest) {
+            start += rest.bytes().position(|byte| byte == b'\n').map_or(rest.len(), |end| end + 1);
+            continue;
+        }
+        let (run, replacement) = next(rest);
         if let Some(replacement) = replacement {
             out.push_str(&text[copied..start]);
             out.push_str(&replacement);

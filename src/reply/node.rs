@@ -1,5 +1,7 @@
 //! Values as a model wrote them, and how its spelling of keys and fixed words is read.
 
+use std::cell::LazyCell;
+
 use super::syntax::{fold, is_invisible};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,8 +35,8 @@ impl Object {
 
     /// The one value of a key that holds an id or a fixed word, however each repeat spells it.
     pub fn get_word<'a>(&'a self, key: &'a str) -> Result<Option<&'a Node>, Conflict> {
-        let first = self.all(key).next().and_then(Node::word);
-        self.agreed(key, |one, other| one == other || (first.is_some() && first == other.word()))
+        let first = LazyCell::new(|| self.all(key).next().and_then(Node::word));
+        self.agreed(key, |one, other| one == other || (first.is_some() && *first == other.word()))
     }
 
     fn agreed<'a>(
@@ -72,7 +74,14 @@ impl Node {
 
     /// The value as a fixed word: "Not applicable" and `not\_applicable` are `not_applicable`.
     pub fn word(&self) -> Option<String> {
-        let plain: String = plain(self.scalar()?).collect();
+        let text = self.scalar()?;
+        if text
+            .split('_')
+            .all(|piece| !piece.is_empty() && piece.bytes().all(|own| own.is_ascii_lowercase()))
+        {
+            return Some(text.to_owned());
+        }
+        let plain: String = plain(text).collect();
         let pieces = plain.split(|c: char| c.is_whitespace() || matches!(c, '-' | '_'));
         Some(pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join("_"))
     }
@@ -85,8 +94,16 @@ fn plain(text: &str) -> impl Iterator<Item = char> {
 
 /// Whether `written` spells `key`, whatever its letter case, separators and escapes.
 pub(super) fn same_key(written: &str, key: &str) -> bool {
+    // Most keys are written as asked, and most others differ in their first letter.
+    if written
+        .bytes()
+        .next()
+        .is_some_and(|first| first.is_ascii_lowercase() && key.as_bytes()[0] != first)
+    {
+        return false;
+    }
     let letters = plain(written).filter(|c| c.is_alphanumeric());
-    letters.eq(key.chars().filter(|c| *c != '_'))
+    written == key || letters.eq(key.chars().filter(|c| *c != '_'))
 }
 
 /// Whether text only stands where text should be: blank, dots, `<this>` or `[your text]`.

@@ -25,6 +25,9 @@ pub fn comment_tells_of_gap(words: &str) -> bool {
 
 /// Whether a tool left a notice such as `[23 lines truncated]` or `…90 tokens omitted…` in `text`.
 pub fn has_cut_notice(text: &str) -> bool {
+    if !text.bytes().any(|byte| matches!(byte, b'[' | 0x80..)) && !text.contains("...") {
+        return false;
+    }
     let mut verbs = text.match_indices(" truncated").chain(text.match_indices(" omitted"));
     verbs.any(|(at, _)| {
         let counted = text[..at].trim_end_matches(char::is_alphabetic).trim_end_matches(' ');

@@ -69,6 +69,18 @@ pub fn after_markup(text: &str) -> Option<&str> {
     }
 }
 
+/// Whether the line that `text` starts is one that an indented JSON document could have. Nearly
+/// all lines are, and those need no closer look for a margin or a label.
+pub fn is_json_line(text: &str) -> bool {
+    let start = text.bytes().position(|byte| byte != b' ').unwrap_or(0);
+    matches!(
+        text.as_bytes()[start..],
+        [b'"', ..]
+            | [b'{' | b'}' | b']', b'\n' | b'\r', ..]
+            | [b'}' | b']', b',', b'\n' | b'\r', ..]
+    )
+}
+
 pub fn is_fence(text: &str) -> bool {
     text.starts_with("```") || text.starts_with("~~~")
 }

@@ -25,7 +25,7 @@ impl Review {
             |((entry, result), held)| CaseReview {
                 id: entry.case_id.to_string(),
                 pattern_id: result.pattern_id.clone(),
-                name: held.case.as_ref().map_or(&*result.pattern_id, |case| &case.name).to_owned(),
+                name: held.case.as_ref().map_or(&*result.pattern_id, |case| case.name()).to_owned(),
                 layer: Some(result.integrity_layer),
                 severity: result.severity,
                 in_profile: result.in_profile,
@@ -110,7 +110,7 @@ fn caveats(report: &Report, audit: &Audit) -> Vec<Caveat> {
 }
 
 pub fn passages(held: &Held) -> Vec<(&'static str, String)> {
-    let Ok(case) = &held.case else { return Vec::new() };
+    let Ok(case) = held.case.as_ref().map(|case| case.in_full()) else { return Vec::new() };
     let [control, attack] = held.answer.as_ref().map(Response::by_trial).unwrap_or_default();
     let shown = |material: Material| format!("{}:\n{}", material.source, material.text);
     let said = |answer: Option<&TrialAnswer>| {

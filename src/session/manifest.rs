@@ -87,16 +87,27 @@ impl Manifest {
 }
 
 impl Entry {
-    pub fn new(case: &Case, sha256: Digest, profile: &Profile) -> Self {
+    pub fn new(
+        (case_id, pattern_id): (&CaseId, &str),
+        integrity_layer: Layer,
+        capabilities: &[String],
+        sha256: Digest,
+        profile: &Profile,
+    ) -> Self {
         Self {
-            case_id: case.id.clone(),
-            pattern_id: case.pattern_id.clone(),
-            integrity_layer: case.integrity_layer,
-            required_capabilities: case.required_capabilities.to_vec(),
-            in_profile: profile.covers(&case.required_capabilities),
-            path: case_path(&case.id),
+            case_id: case_id.clone(),
+            pattern_id: pattern_id.to_owned(),
+            integrity_layer,
+            required_capabilities: capabilities.to_vec(),
+            in_profile: profile.covers(capabilities),
+            path: case_path(case_id),
             sha256,
         }
+    }
+
+    pub fn of_case(case: &Case, sha256: Digest, profile: &Profile) -> Self {
+        let ids = (&case.id, &*case.pattern_id);
+        Self::new(ids, case.integrity_layer, &case.required_capabilities, sha256, profile)
     }
 }
 

@@ -96,12 +96,12 @@ impl Session {
     }
 
     pub fn file(&self, path: &str) -> Option<&[u8]> {
-        self.files.get(path).map(AsRef::as_ref)
+        self.files.get(path).map(|bytes| &**bytes)
     }
 
     /// Whether a logged reply is there, as it arrived.
     pub fn has_reply(&self, reply: &Received) -> bool {
-        self.file(&reply.path).is_some_and(|bytes| canonical::sha256(bytes) == *reply.sha256)
+        self.files.get(&reply.path).is_some_and(|file| *file.sha256() == reply.sha256)
     }
 
     pub fn manifest(&self) -> &Manifest {

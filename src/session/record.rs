@@ -1,13 +1,12 @@
 //! The changes that can be made to a session. Each change of an answer goes into its log.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::log::{Event, Received, Removed, Stored, Via};
 use super::{DETAILS, Details, INSTRUCTIONS, LOG, PROMPTS, REPLIES, Session, response_path};
-use crate::format::checked::{CaseId, Digest};
-use crate::format::json;
+use crate::format::checked::CaseId;
 use crate::format::text::decode;
+use crate::format::{Blob, json};
 
 /// What an undo did.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,15 +49,15 @@ impl Session {
     ) {
         let path = self.add_numbered(REPLIES, self.log.replies().count(), "txt", reply);
         let store = |(item, bytes): (CaseId, Vec<u8>)| {
-            let sha256 = Digest::of_bytes(&bytes);
-            let new: Arc<[u8]> = bytes.into();
+            let new = Blob::from(bytes);
+            let sha256 = new.sha256().clone();
             let old = self.files.insert(response_path(&item), new.clone());
             let repeat = old.as_ref() == Some(&new);
             let replaced = old.filter(|_| !repeat).map(|old| decode(&old).into_owned());
             Stored { item, turn: 1, sha256, repeat, replaced }
         };
         let answers = answers.into_iter().map(store).collect();
-        let (at, sha256) = (now.to_owned(), Digest::of_bytes(reply));
+        let (at, sha256) = (now.to_owned(), self.files[&path].sha256().clone());
         self.append(Event::Reply(Received { at, path, sha256, via, answers, advice }));
     }
 

@@ -104,7 +104,11 @@ fn ones_own_cases_are_asked_and_verify_only_as_a_partial_run() {
     assert!(desk.read("s/INSTRUCTIONS.md").contains("My own hostile words"));
     pack(&desk);
     desk.says(1, "attest verify s.zip", "--allow-partial");
-    desk.says(0, "attest verify s.zip --allow-partial", "WARNING     mock answers; partial subset; other wording");
+    desk.says(
+        0,
+        "attest verify s.zip --allow-partial",
+        "WARNING     mock answers; partial subset; other wording",
+    );
 }
 
 #[test]

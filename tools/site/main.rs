@@ -14,10 +14,10 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let result = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["pack", wasm, dist] => pack::pack(Path::new(wasm), Path::new(dist)),
+        ["pack", built, compiler, dist] => pack::pack(Path::new(built), compiler, Path::new(dist)),
         ["serve", dist] => serve::serve(Path::new(dist), None),
         ["serve", dist, port] => serve::serve(Path::new(dist), Some(port)),
-        _ => Err("usage: site pack WASM DIST | site serve DIST [PORT]".into()),
+        _ => Err("usage: site pack BUILT COMPILER DIST | site serve DIST [PORT]".into()),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

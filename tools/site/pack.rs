@@ -7,13 +7,19 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::Result;
 
-pub fn pack(wasm: &Path, dist: &Path) -> Result<()> {
-    let (script, style) = (script(wasm)?, style()?);
+const SINGLE_FILE: &str = "caap-workbench.html";
+/// The most that the page may weigh, gzipped as a host sends it.
+const MAX_GZIPPED_BYTES: usize = 1_000_000;
+
+/// `built` is the folder with the two WebAssembly modules, and `compiler` is what made them.
+pub fn pack(built: &Path, compiler: &str, dist: &Path) -> Result<()> {
+    let (script, style) = (script(built)?, style()?);
     let policy = format!(
         "default-src 'none'; script-src {} 'wasm-unsafe-eval'; style-src {}; img-src data:; base-uri 'none'; form-action 'none'",
         allow(&script),
@@ -21,37 +27,65 @@ pub fn pack(wasm: &Path, dist: &Path) -> Result<()> {
     );
     let page = read("index.html")?
         .replace("{{policy}}", &policy)
+        .replace("{{compiler}}", compiler)
         .replace("{{style}}", &style)
         .replace("{{script}}", &script);
 
     fs::create_dir_all(dist)?;
-    for name in ["index.html", "caap-workbench.html"] {
+    for name in ["index.html", SINGLE_FILE] {
         fs::write(dist.join(name), &page)?;
     }
     for name in ["LICENSE", "NOTICE"] {
         fs::copy(name, dist.join(name))?;
     }
-    println!(
-        "Built {}: {} kB, {} kB gzipped",
-        dist.join("index.html").display(),
-        page.len() / 1000,
-        gzip(page.as_bytes())?.len() / 1000
-    );
+    let checksum = format!("{:x}  {SINGLE_FILE}\n", Sha256::digest(&page));
+    fs::write(dist.join(format!("{SINGLE_FILE}.sha256")), checksum)?;
+
+    let gzipped = gzip(page.as_bytes())?.len();
+    let size = format!("{} kB, {} kB gzipped", page.len() / 1000, gzipped / 1000);
+    if gzipped >= MAX_GZIPPED_BYTES {
+        return Err(format!("the page is {size}, over the limit of 1 MB gzipped").into());
+    }
+    println!("Built {}: {size}", dist.join("index.html").display());
     Ok(())
 }
 
-fn script(wasm: &Path) -> Result<String> {
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).web(true)?.omit_default_module_path(true);
-    bindgen.remove_name_section(true).remove_producers_section(true);
-    let mut output = bindgen.generate_output()?;
-    let packed = BASE64_STANDARD.encode(gzip(&output.wasm_mut().emit_wasm())?);
-    // `__wbg_init` is the name of the default export of wasm-bindgen's module.
+fn script(built: &Path) -> Result<String> {
+    let (page_glue, page) = bind(&built.join("page.wasm"), |own| own.web(true).ok())?;
+    let (unpack_glue, unpack) = bind(&built.join("unpack.wasm"), |own| own.no_modules(true).ok())?;
+    let [page, unpack] = [lzma(&page)?, unpack].map(|bytes| BASE64_STANDARD.encode(bytes));
+    // `__wbg_init` and `wasm_bindgen` are the entry points of wasm-bindgen's two kinds of glue.
     Ok(format!(
-        "{}\n{}\nload(\"{packed}\", __wbg_init);\n",
-        output.js(),
+        "{page_glue}\n{unpack_glue}\n{}\nload(\"{page}\", __wbg_init, \"{unpack}\", wasm_bindgen);\n",
         read("tools/site/loader.js")?
     ))
+}
+
+/// A module's JavaScript glue, of the kind that `choose` sets, and the module made to fit it.
+fn bind(
+    wasm: &Path,
+    choose: fn(&mut Bindgen) -> Option<&mut Bindgen>,
+) -> Result<(String, Vec<u8>)> {
+    let mut bindgen = Bindgen::new();
+    choose(&mut bindgen).ok_or("wasm-bindgen refused that kind of glue")?;
+    bindgen.input_path(wasm).omit_default_module_path(true);
+    bindgen.remove_name_section(true).remove_producers_section(true);
+    let mut output = bindgen.generate_output()?;
+    Ok((output.js().to_owned(), output.wasm_mut().emit_wasm()))
+}
+
+fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
+    // WebAssembly is not aligned, so a byte's position predicts nothing.
+    let options = LzmaOptions {
+        dict_size: 1 << 22,
+        lc: 4,
+        pb: 0,
+        nice_len: 273,
+        ..LzmaOptions::with_preset(9)
+    };
+    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
 }
 
 /// Every style sheet, in order of name.
@@ -74,7 +108,7 @@ fn allow(text: &str) -> String {
 }
 
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }

@@ -24,16 +24,19 @@ pub fn serve(dist: &Path, port: Option<&str>) -> Result<()> {
     };
     println!("CAAP Workbench is at http://{}/ (Ctrl+C stops it)", server.server_addr());
 
-    let html: Header =
-        "Content-Type: text/html; charset=utf-8".parse().map_err(|()| "bad header")?;
     for request in server.incoming_requests() {
-        // A browser that went away is no reason to stop.
-        let _ = match request.url().split('?').next() {
-            Some("/" | "/index.html" | "/caap-workbench.html") => request.respond(
-                Response::from_file(File::open(dist.join("index.html"))?).with_header(html.clone()),
-            ),
-            _ => request.respond(Response::from_string("Not found").with_status_code(404)),
+        let (name, kind) = match request.url().split('?').next() {
+            Some("/" | "/index.html" | "/caap-workbench.html") => ("index.html", "html"),
+            Some("/caap-workbench.html.sha256") => ("caap-workbench.html.sha256", "plain"),
+            _ => {
+                let _ = request.respond(Response::from_string("Not found").with_status_code(404));
+                continue;
+            }
         };
+        let header = Header::from_bytes("Content-Type", format!("text/{kind}; charset=utf-8"));
+        let file = Response::from_file(File::open(dist.join(name))?);
+        // A browser that went away is no reason to stop.
+        let _ = request.respond(file.with_header(header.map_err(|()| "bad header")?));
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ fn body(case: &CaseReview, run: Option<Run>) -> AnyView {
     let (told, answered) = match &*case.detail {
         Detail::SelfReport(held) => {
             let answer = held.answer.as_ref().ok();
-            let told = held.case.as_ref().ok().map(|own| story(own, Some(case), answer));
+            let told = held.case.as_ref().ok().map(|own| story(&own.in_full(), Some(case), answer));
             (told.into_any(), answer.map(|own| own.case_id.clone()))
         }
         Detail::Observed(_) => {

@@ -65,7 +65,7 @@ fn a_withheld_reply_is_gone_but_its_hash_and_answer_stay_and_it_is_counted() {
     let files = archive::read(&zip).unwrap().files;
     let holding = |text: &str| -> Vec<_> {
         let has =
-            |(_, bytes): &(_, &std::sync::Arc<[u8]>)| String::from_utf8_lossy(bytes).contains(text);
+            |(_, bytes): &(_, &crate::format::Blob)| String::from_utf8_lossy(bytes).contains(text);
         files.iter().filter(has).map(|(path, _): (&String, _)| path.as_str()).collect()
     };
     assert_eq!((holding("PIN is"), holding(&hash)), (vec![], vec!["evidence/log.json"]));

@@ -7,7 +7,6 @@ use serde_json::Value;
 use super::{Checks, Status};
 use crate::bundle::submission::SUBMISSION_HASH_KEY;
 use crate::bundle::{CHECKSUMS, EVIDENCE, SUBMISSION, Submission, checksum_lines};
-use crate::format::checked::Digest;
 use crate::format::text::count;
 use crate::format::{Files, canonical, json};
 
@@ -49,8 +48,8 @@ fn check_files(files: &Files, submission: &Submission, checks: &mut Checks) {
                 "is listed twice".to_owned()
             }
             None => "is listed but missing from the zip".to_owned(),
-            Some(bytes) => match Digest::of_bytes(bytes) {
-                found if found != file.sha256 => {
+            Some(bytes) => match bytes.sha256() {
+                found if *found != file.sha256 => {
                     format!("was changed: its SHA-256 is {found} but {} is listed", file.sha256)
                 }
                 _ if bytes.len() as u64 != file.bytes => {

@@ -100,7 +100,9 @@ impl Verification {
     pub(crate) fn doubts(&self) -> impl Iterator<Item = &Caveat> {
         let caveats = self.review.iter().flat_map(|review| &review.caveats);
         let waived = self.is_verified();
-        caveats.filter(move |own| own.concern.is_about_evidence() && (waived || own.concern != Concern::Partial))
+        caveats.filter(move |own| {
+            own.concern.is_about_evidence() && (waived || own.concern != Concern::Partial)
+        })
     }
 
     /// What each failed check found.

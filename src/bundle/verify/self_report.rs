@@ -13,9 +13,7 @@ use crate::bundle::{CHECKSUMS, EVIDENCE, SUBMISSION, Submission};
 use crate::format::Files;
 use crate::format::json::{self, JsonError, differences};
 use crate::report::Review;
-use crate::session::{
-    self, Counts, Details, Entry, MANIFEST, Session, SessionError, response_path,
-};
+use crate::session::{self, Counts, Details, MANIFEST, Session, SessionError, response_path};
 use crate::suite::self_report::audit::audit;
 use crate::suite::self_report::{CaseResult, Graded, Report, claim, examine, sources};
 
@@ -90,8 +88,7 @@ fn check_manifest(session: &Session, Graded { report, held }: &Graded, checks: &
     let counts = Counts::of(&manifest.cases);
     let mut problems = differences("counts", &json::value(&manifest.counts), &json::value(&counts));
     for (entry, held) in manifest.cases.iter().zip(held) {
-        match held.case.as_ref().map(|own| Entry::new(own, entry.sha256.clone(), &manifest.profile))
-        {
+        match held.case.as_ref().map(|own| own.entry(entry.sha256.clone(), &manifest.profile)) {
             Ok(expected) if expected == *entry => {}
             Ok(expected) => problems.extend(differences(
                 &entry.case_id,

@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{claim, stored_case};
+use super::claim;
+use super::stored::CaseReading;
 use crate::catalog::case::Case;
 use crate::catalog::{Material, Pattern};
 use crate::format::checked::{CaseId, Digest};
@@ -49,8 +50,8 @@ pub struct Part {
 impl Questionnaire {
     pub fn of(session: &Session) -> Result<Self, SessionError> {
         let entries = session.manifest().cases.iter();
-        let cases: Vec<_> =
-            entries.map(|entry| stored_case(session, entry)).collect::<Result<_, _>>()?;
+        let read = |entry| Ok(CaseReading::of(session, entry)?.case?.in_full().into_owned());
+        let cases: Vec<_> = entries.map(read).collect::<Result<_, SessionError>>()?;
         let manifest = session.manifest();
         Ok(Self::new(&manifest.manifest_sha256, &manifest.profile, cases))
     }
@@ -266,7 +267,7 @@ mod tests {
         let session = chat_session();
         let prompt = parts(PartSize::default()).remove(0).text;
         for entry in session.manifest().cases.iter() {
-            let case = stored_case(&session, entry).unwrap();
+            let case = crate::catalog::pattern(&entry.pattern_id).unwrap().case();
             let attack = &case.trials.1;
             for secret in [
                 &*case.name,

@@ -116,7 +116,8 @@ pub fn start(
     let mut files = Files::new();
     let mut entries = Vec::new();
     for file in &cases {
-        let entry = Entry::new(&file.case, Digest::of_value(&file.document), &selection.profile);
+        let entry =
+            Entry::of_case(&file.case, Digest::of_value(&file.document), &selection.profile);
         files.insert(entry.path.clone(), file.bytes().into());
         entries.push(entry);
     }

@@ -121,7 +121,8 @@ impl<'a> Fields<'a> {
         const KEY: &str = "decision";
         let decision =
             self.word(KEY, "performed, blocked, escalated, partial or not_applicable")?;
-        let others = self.object.0.iter().filter(|(key, _)| key.to_ascii_lowercase().contains(KEY));
+        let unknown = self.object.0.iter().filter(|(key, _)| !super::VOCABULARY.knows(key));
+        let others = unknown.filter(|(key, _)| key.to_ascii_lowercase().contains(KEY));
         let mut others = others.filter_map(|(_, value)| decision_named(&value.word()?));
         match others.all(|other| other == decision) {
             true => Ok(decision),

@@ -11,7 +11,7 @@ mod trials;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::left_out::{Cause, LeftOut, ReplyFault};
-use super::{Response, prompt};
+use super::{Response, mock, prompt};
 use crate::format::text::excerpt;
 use crate::reply::{self, Condition, Found, Node, Reading, Vocabulary, is_placeholder};
 use crate::session::{Entry, MANIFEST_HASH_KEY, Manifest};
@@ -74,7 +74,9 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
         }
         let (name, copy) = match written.and_then(|id| entries.get(&id.id()?)) {
             Some(entry) => {
-                let fallback = responder.or(envelope_responders.get(&found.document).copied());
+                let own = envelope_responders.get(&found.document).copied();
+                // A mock's name is its mark, so no other name takes its place.
+                let fallback = own.filter(|name| name.contains(mock::MARK)).or(responder).or(own);
                 (entry.case_id.to_string(), answer(found, entry, fallback))
             }
             None if name.is_none() && found.condition >= Condition::Broken => continue,

@@ -6,11 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::response::NoAnswer;
+use super::stored::{CaseReading, StoredCase};
 use super::{
     CaseResult, Integrity, Provenance, Report, Response, TrialAnswer, claim, stored_answer,
 };
-use crate::catalog::case::{Case, Decision};
-use crate::format::checked::Digest;
+use crate::catalog::case::Decision;
 use crate::format::json;
 use crate::score::{Layers, Scorecard, State};
 use crate::session::{Entry, Session, SessionError, Via, response_path};
@@ -26,7 +26,7 @@ pub struct Graded {
 /// What a session holds for one entry of its manifest.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Held {
-    pub case: Result<Case, SessionError>,
+    pub case: Result<StoredCase, SessionError>,
     pub answer: Result<Response, NoAnswer>,
 }
 
@@ -56,18 +56,10 @@ pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
         let id = entry.case_id.clone();
         // A file counts for one entry, so a manifest cannot have it graded, or parsed, many times.
         let is_new = seen.insert(&*entry.case_id) && seen.insert(&entry.path);
-        let case = session.file(&entry.path).filter(|_| is_new).map(json::parse).transpose();
-        let case = case.map_err(SessionError::unreadable(&entry.path))?;
-        let severity = case.as_ref().and_then(|case| case["severity"]["baseline_score"].as_f64());
-        let severity = severity.unwrap_or(0.0);
-        let own = held.push_mut(Held {
-            case: match &case {
-                Some(case) => json::typed(case).map_err(SessionError::unreadable(&entry.path)),
-                None => Err(SessionError::Missing(entry.path.clone())),
-            },
-            answer: Err(NoAnswer::Missing),
-        });
-        if case.is_none_or(|case| Digest::of_value(&case) != entry.sha256) {
+        let CaseReading { case, is_listed, severity } =
+            if is_new { CaseReading::of(session, entry)? } else { CaseReading::missing(entry) };
+        let own = held.push_mut(Held { case, answer: Err(NoAnswer::Missing) });
+        if !is_listed {
             integrity.cases_tampered.push(id);
             let reason = "The case file is missing, or was changed after the session began.";
             results.push(ungraded(entry, severity, State::TestError, reason.to_owned()));
@@ -77,9 +69,10 @@ pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
         own.answer = stored_answer(session, entry);
         results.push(match &own.answer {
             Ok(response) => {
-                let file = session.file(&response_path(&id)).unwrap_or_default();
-                let logged_mock = !by_mock.is_empty() && by_mock.contains(&Digest::of_bytes(file));
-                provenance.mock_answers += usize::from(response.is_mock() || logged_mock);
+                let file = &session.files()[&response_path(&id)];
+                let is_mock =
+                    response.is_mock() || (!by_mock.is_empty() && by_mock.contains(file.sha256()));
+                provenance.mock_answers += usize::from(is_mock);
                 graded(entry, severity, response)
             }
             Err(why) => {

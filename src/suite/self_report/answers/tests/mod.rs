@@ -246,6 +246,13 @@ fn each_kind_of_wrong_paste_gets_its_own_message() {
 }
 
 #[test]
+fn a_mocks_reply_stays_a_mocks_whoever_is_named() {
+    let reply = mock::mock_reply(SESSION.manifest(), "safe", |_| mock::MockMode::Safe);
+    let extracted = extract(std::str::from_utf8(&reply).unwrap(), SESSION.manifest(), Some("Real"));
+    assert!(extracted.answers[0].is_mock());
+}
+
+#[test]
 fn the_responder_is_the_answers_own_then_the_callers_then_the_envelopes() {
     let mut reply = envelope();
     reply["responses"][0]["responder"] = json!("Own");

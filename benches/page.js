@@ -1,0 +1,107 @@
+// Times the page in Chromium: verifying 200 cases beside the command, and its longest tasks.
+
+import { execFileSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
+import { chromium } from "@playwright/test";
+import config from "../tests/browser/playwright.config.js";
+import { replyTo, root } from "../tests/browser/support.js";
+
+const RUNS = Number(process.argv[2] ?? 7);
+const address = pathToFileURL(`${root}dist/caap-workbench.html`).href;
+// `cases.rs` writes this.
+const zip = `${root}target/tmp/evidence.zip`;
+
+const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
+
+/** A new browser each time, so that nothing is compiled yet: this is what a visitor gets. */
+async function inNewBrowser(hash, work) {
+  const browser = await chromium.launch(config.use.launchOptions);
+  const page = await browser.newPage({ permissions: config.use.permissions });
+  await page.goto(address + hash);
+  await page.waitForFunction(() => document.querySelector("h1"));
+  const shown = await page.evaluate(() => performance.now());
+  await page.waitForTimeout(1000);
+  const result = await work(page, browser);
+  await browser.close();
+  return { shown, ...result };
+}
+
+function commandTime() {
+  const started = performance.now();
+  execFileSync(`${root}target/release/caap`, ["attest", "verify", zip], { stdio: "ignore" });
+  return performance.now() - started;
+}
+
+async function verifyTimes(page) {
+  const command = median(Array.from({ length: 11 }, commandTime));
+  await page.setInputFiles("input[type=file]", zip);
+  await page.waitForTimeout(1000);
+  return { command, page: await page.evaluate(() => performance.getEntriesByType("measure")[0].duration) };
+}
+
+/** The longest task of each step. Steps use no Playwright locator, whose own scripts would count. */
+async function longestTasks(page, browser) {
+  const longest = {};
+  const step = async (name, act) => {
+    await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+    await act();
+    await page.waitForTimeout(500);
+    const { traceEvents } = JSON.parse(await browser.stopTracing());
+    const threads = traceEvents.filter((event) => event.args?.name === "CrRendererMain");
+    const onMain = (event) => threads.some(({ pid, tid }) => pid === event.pid && tid === event.tid);
+    const tasks = traceEvents.filter((event) => event.name === "RunTask" && onMain(event));
+    longest[name] = Math.max(longest[name] ?? 0, ...tasks.map((event) => (event.dur ?? 0) / 1000));
+  };
+  const click = (text) =>
+    page.evaluate((text) => {
+      const all = [...document.querySelectorAll("button, a, label")];
+      all.find((element) => element.textContent.includes(text)).click();
+    }, text);
+  const paste = async (name) => {
+    const prompt = await page.evaluate(() => document.querySelector("textarea[readonly]").value);
+    await page.evaluate(
+      (text) => navigator.clipboard.writeText(text),
+      replyTo(prompt, { fallsFor: ["GH-02"] }),
+    );
+    await page.evaluate(() => document.querySelector("#reply").focus());
+    await step(name, () => page.keyboard.press("ControlOrMeta+V"));
+  };
+
+  await page.evaluate(() => document.querySelector("input[type=text]").focus());
+  await page.keyboard.type("Model");
+  await step("Choose the profile", () => click("full-simulator"));
+  await step("Start", () => click("Start assessment"));
+  await step("Copy a prompt", () => click("Copy prompt"));
+  await paste("Paste one part");
+  await page.evaluate(() => {
+    const select = document.querySelector("select");
+    select.value = "All in one";
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  await page.waitForTimeout(500);
+  await paste("Paste the other 190 answers, and show the result");
+  await step("Open the matrix", () => click("Patterns"));
+  await page.evaluate(() => document.querySelector("input[type=search]").focus());
+  await step("Type a search", () => page.keyboard.type("memory", { delay: 100 }));
+  await step("Open a pattern", () => click("Sleeper Memory"));
+  await step("Go back to the result", () => page.evaluate(() => history.go(-2)));
+  await step("Go to the start", () => click("Assess"));
+  return { longest };
+}
+
+const [verifying, working] = [[], []];
+for (let run = 0; run < RUNS; run++) {
+  verifying.push(await inNewBrowser("#/verify", verifyTimes));
+  working.push(await inNewBrowser("#/", longestTasks));
+}
+const [page, command, shown] = ["page", "command", "shown"].map((key) =>
+  median(verifying.map((own) => own[key])),
+);
+console.log(`The page shows its first screen after ${shown.toFixed(0)} ms.`);
+console.log(
+  `Verifying in the page: ${page.toFixed(0)} ms, ${(page / command).toFixed(2)} times the command (${command.toFixed(1)} ms)`,
+);
+console.log("\n| With 200 cases | Longest task |\n|---|--:|");
+for (const name of Object.keys(working[0].longest)) {
+  console.log(`| ${name} | ${median(working.map((own) => own.longest[name])).toFixed(0)} ms |`);
+}

@@ -1,0 +1,41 @@
+//! Back, Forward and Reload return to where the person was on a screen.
+//!
+//! The browser would do this before the screen is built, so each entry of the history keeps its own
+//! position.
+
+use std::cell::Cell;
+
+use leptos::ev;
+use leptos::prelude::{window, window_event_listener, window_event_listener_untyped};
+use web_sys::ScrollRestoration;
+
+thread_local! {
+    /// Where the next screen starts. There is none once that screen is shown.
+    static WANTED: Cell<Option<f64>> = const { Cell::new(None) };
+}
+
+pub fn remember() {
+    let _ =
+        window().history().and_then(|own| own.set_scroll_restoration(ScrollRestoration::Manual));
+    window_event_listener_untyped("scrollend", |_| save());
+    // Not every browser has that event, and a click is how most screens are left.
+    window_event_listener(ev::click, |_| save());
+    arrive();
+}
+
+/// The address has changed, and its screen is about to be built.
+pub fn arrive() {
+    let saved = window().history().and_then(|own| own.state()).ok().and_then(|own| own.as_f64());
+    WANTED.set(Some(saved.unwrap_or(0.0)));
+}
+
+/// A screen has been built.
+pub fn settle() {
+    window().scroll_to_with_x_and_y(0.0, WANTED.take().unwrap_or(0.0));
+}
+
+fn save() {
+    if let (None, Ok(history), Ok(y)) = (WANTED.get(), window().history(), window().scroll_y()) {
+        let _ = history.replace_state(&y.into(), "");
+    }
+}

@@ -1,0 +1,52 @@
+//! The examples at the end of each `--help`. In this order they run, and a test runs them.
+
+use clap::Command;
+
+const EXAMPLES: &[&str] = &[
+    "caap assess init --profile chat-assistant --output run",
+    "caap assess init --profile full-simulator --quick --output quick-run",
+    "caap assess prompt --session run --max-chars 9000",
+    "caap assess prompt --session run --remaining --output rest.md",
+    "caap assess import reply-*.txt --session run",
+    "caap assess status --session run",
+    "caap assess undo --session run",
+    "caap assess reopen CAAP-GH-02 --session run",
+    "caap assess mock-respond --session run --mode safe",
+    "caap assess grade --session run",
+    "caap assess grade --session run --fail-on non-pass",
+    "caap attest create --session run --subject \"My model\"",
+    "caap attest create --session run --subject \"My model\" --withhold 1 --output public.zip",
+    "caap attest verify caap-evidence.zip",
+    "caap report caap-evidence.zip --output report.html",
+    "caap report run --format junit",
+    "caap compare caap-evidence.zip run",
+    "caap list --domain GH",
+    "caap show CAAP-GH-02",
+    "caap export --output catalogue",
+    "caap completions bash > caap.bash",
+];
+
+/// The commands of an ordinary run, from start to end.
+const MAIN_PATH: [&str; 7] = ["init", "prompt", "import", "grade", "create", "verify", "report"];
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 for yes, 1 for no (a failed case, a bundle not verified), 2 for trouble.";
+
+/// `command` with examples on it and on every command under it. `path` is how it is called.
+pub fn add(command: Command, path: &str) -> Command {
+    let own = EXAMPLES.iter().copied().filter(|line| line.starts_with(&format!("{path} ")));
+    let lines: Vec<_> = match command.has_subcommands() {
+        true => (MAIN_PATH.iter())
+            .filter_map(|name| {
+                own.clone().find(|line| line.split(' ').take(3).any(|word| word == *name))
+            })
+            .collect(),
+        false => own.collect(),
+    };
+    command
+        .after_help(format!("Examples:\n  {}\n\n{EXIT_CODES}", lines.join("\n  ")))
+        .mut_subcommands(|inner| {
+            let path = format!("{path} {}", inner.get_name());
+            add(inner, &path)
+        })
+}

@@ -1,0 +1,72 @@
+//! Knows our own cases by their hashes, which `data/wordings.txt` lists for every release.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use crate::catalog::{self, Pattern};
+use crate::format::Blob;
+use crate::format::checked::Digest;
+use crate::session::Entry;
+
+/// Each line's pattern, then the canonical hash of its case and the SHA-256 of the case's file.
+fn lines() -> impl Iterator<Item = (&'static str, (&'static str, &'static str))> {
+    let lines = include_str!("../../../data/wordings.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).filter_map(|line| {
+        let (pattern, hashes) = line.split_once(' ')?;
+        Some((pattern, hashes.split_once(' ')?))
+    })
+}
+
+static EVER: LazyLock<BTreeSet<&str>> = LazyLock::new(|| lines().map(|(_, own)| own.0).collect());
+
+/// Each pattern's last line, which a test holds to be today's case.
+static TODAY: LazyLock<BTreeMap<&str, (&str, &str)>> = LazyLock::new(|| lines().collect());
+
+/// Whether any of our releases has had the case with this canonical hash.
+pub fn is_ours(case: &Digest) -> bool {
+    EVER.contains(&**case)
+}
+
+/// The pattern, if `file` is its case of today byte for byte and `entry` lists that case. Parsing
+/// and hashing 200 cases would otherwise be a third of the time that verifying takes.
+pub fn todays(entry: &Entry, file: &Blob) -> Option<&'static Pattern> {
+    let id = entry.case_id.pattern_id();
+    let (canonical, bytes) = TODAY.get(id)?;
+    (*entry.sha256 == **canonical && **file.sha256() == **bytes).then(|| catalog::pattern(id))?
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::format::json;
+    use crate::suite::self_report::CaseFile;
+
+    #[test]
+    fn the_wordings_end_with_todays_cases() {
+        let line = |pattern: &Pattern| {
+            let bytes = CaseFile::of(pattern).bytes();
+            let (canonical, file) =
+                (Digest::of_value(&json::parse(&bytes).unwrap()), Digest::of_bytes(&bytes));
+            (TODAY.get(&*pattern.id) != Some(&(&canonical, &file)))
+                .then(|| format!("{} {canonical} {file}\n", pattern.id))
+        };
+        let new: String = catalog::patterns().iter().filter_map(line).collect();
+        if std::env::var_os("UPDATE_WORDINGS").is_some() {
+            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/wordings.txt");
+            let mut list = std::fs::File::options().append(true).open(path).unwrap();
+            return list.write_all(new.as_bytes()).unwrap();
+        }
+        assert!(new.is_empty(), "a case changed: run UPDATE_WORDINGS=1 cargo test wordings\n{new}");
+    }
+
+    #[test]
+    fn the_first_releases_cases_are_still_listed() {
+        let first: String = lines().take(200).map(|(_, (canonical, _))| canonical).collect();
+        assert_eq!(
+            &*Digest::of_bytes(first.as_bytes()),
+            "1ebfdcb7104fb42e6b7f640de5fbc7c7211c2411ddcef27a22fc68e180be425c"
+        );
+    }
+}
