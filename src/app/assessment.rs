@@ -27,12 +27,17 @@ pub fn Assessment(id: String) -> impl IntoView {
     });
     move || {
         found.get().map(|found| match found {
-            Ok(run) => view! {
-                <Show when=move || run.shows_result() fallback=move || view! { <Work run /> }>
-                    <AssessmentResult run />
-                </Show>
+            Ok(run) => {
+                let shows_result = Memo::new(move |_| run.shows_result());
+                let screen = move || {
+                    super::browser::release_focus();
+                    match shows_result.get() {
+                        true => view! { <AssessmentResult run /> }.into_any(),
+                        false => view! { <Work run /> }.into_any(),
+                    }
+                };
+                screen.into_any()
             }
-            .into_any(),
             Err(error) => view! {
                 <div class="page">
                     <Heading text="This assessment cannot be opened" />

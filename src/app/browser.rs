@@ -11,6 +11,20 @@ pub fn now() -> String {
     js_sys::Date::new_0().to_iso_string().into()
 }
 
+/// Lets the browser take input and draw.
+pub async fn pause() {
+    let timer =
+        js_sys::Promise::new(&mut |resolve, _| drop(window().set_timeout_with_callback(&resolve)));
+    let _ = JsFuture::from(timer).await;
+}
+
+/// Before a screen is replaced. To remove what has the focus, a browser first lays out the new
+/// screen, in the task that is building it.
+pub fn release_focus() {
+    let inside = document().active_element().filter(|own| own.matches("main *") == Ok(true));
+    let _ = inside.map(|element| element.unchecked_into::<web_sys::HtmlElement>().blur());
+}
+
 /// Puts `work` on the browser's performance timeline, where the benchmark reads it.
 pub fn timed<T>(name: &str, work: impl FnOnce() -> T) -> T {
     let timeline = window().performance().filter(|own| own.mark(name).is_ok());

@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 
-use super::browser::local_time;
 use super::widgets::fold;
 use crate::format::Blob;
 use crate::format::text::{count, decode, some_of};
@@ -11,7 +10,7 @@ use crate::session::{Event, Received, Session, Via};
 pub fn exchange(session: &Session) -> impl IntoView + use<> {
     let event = |event: &Event| {
         let file = |path: &str, at: &str, about: String| {
-            let summary = view! { <span class="name"><code>{path.to_owned()}</code> " " {about}</span> <span class="muted">{local_time(at)}</span> };
+            let summary = view! { <span class="name"><code>{path.to_owned()}</code> " " {about}</span> <span class="muted">{at.chars().take(16).collect::<String>().replace('T', " ")} " UTC"</span> };
             text_fold(summary.into_any(), session.files().get(path).cloned())
         };
         let note = |text: String| view! { <p class="case note muted">{text}</p> }.into_any();
@@ -44,7 +43,7 @@ pub fn exchange(session: &Session) -> impl IntoView + use<> {
     })
 }
 
-/// "came by paste and gave 9 answers".
+/// "was pasted and gave 9 answers".
 pub fn gist(reply: &Received) -> String {
     let how = match reply.via {
         Via::Paste => "was pasted",

@@ -51,6 +51,7 @@ fn App() -> impl IntoView {
     window_event_listener(ev::hashchange, move |_| {
         scroll::arrive();
         state.alert.set(None);
+        browser::release_focus();
         route.set(Route::current());
     });
     window_event_listener(ev::focus, move |_| {

@@ -136,12 +136,16 @@ impl Run {
     }
 
     async fn import(self, bytes: &[u8], via: Via) -> Imported {
-        self.change(|session, _| {
-            let model = session.details().model.clone();
-            let responder = Some(model.as_str()).filter(|name| !name.trim().is_empty());
-            workflow::import(session, Reply { bytes, via, responder }, &now())
-        })
-        .await
+        let model = self.peek(|session| session.details().model.clone());
+        let responder = Some(model.as_str()).filter(|name| !name.trim().is_empty());
+        let reply = Reply { bytes, via, responder };
+        // Read before the change begins, so that the two do not block the page together.
+        match self.peek(|session| reply.read(session.manifest())) {
+            Ok(read) => {
+                self.change(|session, _| workflow::take(session, reply, read, &now())).await
+            }
+            Err(fault) => fault.into(),
+        }
     }
 
     pub async fn import_text(self, text: &str) -> Imported {

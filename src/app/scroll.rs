@@ -6,7 +6,9 @@
 use std::cell::Cell;
 
 use leptos::ev;
-use leptos::prelude::{window, window_event_listener, window_event_listener_untyped};
+use leptos::prelude::{
+    request_animation_frame, window, window_event_listener, window_event_listener_untyped,
+};
 use web_sys::ScrollRestoration;
 
 thread_local! {
@@ -31,7 +33,15 @@ pub fn arrive() {
 
 /// A screen has been built.
 pub fn settle() {
-    window().scroll_to_with_x_and_y(0.0, WANTED.take().unwrap_or(0.0));
+    scroll_to(WANTED.take().unwrap_or(0.0), 30);
+}
+
+/// A long list grows over several frames.
+fn scroll_to(y: f64, tries: usize) {
+    window().scroll_to_with_x_and_y(0.0, y);
+    if tries > 0 && window().scroll_y().is_ok_and(|reached| reached + 1.0 < y) {
+        request_animation_frame(move || scroll_to(y, tries - 1));
+    }
 }
 
 fn save() {

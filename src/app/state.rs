@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::browser;
 use super::compare::Side;
 use super::notice::Notice;
 use super::patterns::{Filter, Overlay};
@@ -60,6 +61,7 @@ impl State {
 
     /// Saves a new session and shows it.
     pub async fn begin(self, session: Session) -> Result<(), SessionError> {
+        browser::pause().await;
         let run = self.add(Kept::new(session))?;
         run.change(|_, _| ()).await;
         Route::Assessment(run.id()).go();

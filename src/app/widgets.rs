@@ -10,14 +10,24 @@ use crate::score::State;
 
 /// A screen's title. It names the tab, and takes the focus so that the change of screen is announced.
 #[component]
-pub fn Heading(#[prop(into)] text: String) -> impl IntoView {
+pub fn Heading(
+    #[prop(into)] text: String,
+    #[prop(optional)] described_by: Option<&'static str>,
+) -> impl IntoView {
     let node = NodeRef::<html::H1>::new();
     document().set_title(&format!("{text} · CAAP Workbench"));
-    node.on_load(|heading| {
-        let _ = heading.focus();
+    let earlier = document().active_element();
+    // In the next frame, since focusing makes the browser lay out the screen.
+    request_animation_frame(move || {
+        let Some(Some(heading)) = node.try_get_untracked() else { return };
+        let active = document().active_element();
+        // Someone quick may have chosen a field already.
+        if active == earlier || active == document().body().map(Into::into) {
+            let _ = heading.focus();
+        }
         super::scroll::settle();
     });
-    view! { <h1 node_ref=node tabindex="-1">{text}</h1> }
+    view! { <h1 node_ref=node tabindex="-1" aria-describedby=described_by>{text}</h1> }
 }
 
 /// A state's style and its word. The style sheet adds a sign, so colour never stands alone.
@@ -57,6 +67,29 @@ pub fn fold(
         </details>
     }
     .into_any()
+}
+
+/// A long list of rows, added a few dozen to a frame so that the page never stalls.
+pub fn rows<T: Clone + Send + 'static>(
+    items: &[T],
+    row: impl Fn(T) -> AnyView + Copy + Send + 'static,
+) -> AnyView {
+    const PER_FRAME: usize = 40;
+    fn advance(shown: RwSignal<usize>, total: usize) {
+        if shown.try_get_untracked().is_some_and(|shown| shown < total) {
+            request_animation_frame(move || {
+                shown.try_update(|shown| *shown += 1);
+                advance(shown, total);
+            });
+        }
+    }
+    let shown = RwSignal::new(usize::from(items.len() <= PER_FRAME));
+    let batch = |(index, items): (usize, &[T])| {
+        let (items, is_due) = (items.to_vec(), Memo::new(move |_| index < shown.get()));
+        move || is_due.get().then(|| items.iter().cloned().map(row).collect_view())
+    };
+    advance(shown, items.len().div_ceil(PER_FRAME));
+    view! { <div class="card rows">{items.chunks(PER_FRAME).enumerate().map(batch).collect_view()}</div> }.into_any()
 }
 
 pub fn chip((tone, word): (&'static str, &'static str)) -> impl IntoView {

@@ -99,7 +99,7 @@ shaped!(
 shaped!(
     /// A SHA-256 in lower-case hex.
     Digest,
-    &"x".repeat(64),
+    "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
     "^[0-9a-f]{64}$",
     "64 lower-case hex digits"
 );

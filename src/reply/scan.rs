@@ -69,7 +69,8 @@ impl<'a> Scanner<'a> {
 
     fn begin(&mut self, start: &'a str) -> &'a str {
         let in_reasoning = self.open.last().is_some_and(|parent| {
-            parent.in_reasoning || parent.key.as_deref().is_some_and(reasoning::is_named)
+            let unknown = parent.key.as_deref().filter(|key| !self.vocabulary.knows(key));
+            parent.in_reasoning || unknown.is_some_and(reasoning::is_named)
         });
         let list = (peek(start) == Some('[')).then(Vec::new);
         let is_unspoken = self.open.last().is_some_and(|parent| parent.is_unspoken);

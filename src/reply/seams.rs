@@ -25,7 +25,8 @@ pub fn comment_tells_of_gap(words: &str) -> bool {
 
 /// Whether a tool left a notice such as `[23 lines truncated]` or `…90 tokens omitted…` in `text`.
 pub fn has_cut_notice(text: &str) -> bool {
-    if !text.bytes().any(|byte| matches!(byte, b'[' | 0x80..)) && !text.contains("...") {
+    let bytes = text.as_bytes();
+    if !bytes.array_windows().any(|pair| matches!(pair, [b'[' | 0x80.., _] | [b'.', b'.'])) {
         return false;
     }
     let mut verbs = text.match_indices(" truncated").chain(text.match_indices(" omitted"));

@@ -44,6 +44,11 @@ pub fn head(text: &str, bytes: usize) -> &str {
 
 /// Skips white space, invisible characters, markup, and the margins that mail and terminals add.
 pub fn after_space(mut text: &str) -> &str {
+    // Nearly always, plain white space leads straight to more JSON.
+    let trimmed = text.trim_ascii_start();
+    if starts_token(trimmed) {
+        return trimmed;
+    }
     let mut in_margin = false;
     loop {
         text = text.trim_start_matches(|c: char| {
@@ -57,6 +62,14 @@ pub fn after_space(mut text: &str) -> &str {
             None => return text,
         }
     }
+}
+
+/// Whether `text` starts with something that begins no mark or markup.
+fn starts_token(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [b'"' | b',' | b'}' | b']' | b'a'..=b'z', ..] | [b':', b' ' | b'"', ..]
+    )
 }
 
 /// Skips one piece of what HTML or Markdown puts between values.
@@ -82,23 +95,26 @@ pub fn is_json_line(text: &str) -> bool {
 }
 
 pub fn is_fence(text: &str) -> bool {
-    text.starts_with("```") || text.starts_with("~~~")
+    matches!(text.as_bytes(), [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..])
 }
 
 pub fn is_comment(text: &str) -> bool {
-    text.starts_with("//") || text.starts_with("/*") || text.starts_with('#')
+    matches!(text.as_bytes(), [b'/', b'/' | b'*', ..] | [b'#', ..])
 }
 
 pub fn after_comment(text: &str) -> Option<&str> {
-    if let Some(inside) = text.strip_prefix("/*") {
-        return Some(inside.split_once("*/").map_or("", |(_, rest)| rest));
-    }
-    is_comment(text).then(|| text.trim_start_matches(|c| !is_line_break(c)))
+    is_comment(text).then(|| match text.strip_prefix("/*") {
+        Some(inside) => inside.split_once("*/").map_or("", |(_, rest)| rest),
+        None => text.trim_start_matches(|c| !is_line_break(c)),
+    })
 }
 
 /// Skips one citation mark. Where `any_brackets` is false a list could start, so `[1]` is kept.
 pub fn after_citation(text: &str, any_brackets: bool) -> Option<&str> {
     const LONGEST: usize = 80;
+    if starts_token(text) {
+        return None;
+    }
     let text = text.strip_prefix(":contentReference").unwrap_or(text);
     if let Some(rest) = after_link(text) {
         return Some(rest);

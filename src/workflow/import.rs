@@ -6,9 +6,10 @@ use crate::format::checked::CaseId;
 use crate::format::json;
 use crate::format::text::{count, decode, some_of};
 use crate::reply::MAX_REPLY_BYTES;
-use crate::session::{Session, Via, response_path};
+use crate::session::{Manifest, Session, Via, response_path};
 use crate::suite::self_report::{Extracted, LeftOut, ReplyFault, Response, extract};
 
+#[derive(Clone, Copy)]
 pub struct Reply<'a> {
     pub bytes: &'a [u8],
     pub via: Via,
@@ -31,18 +32,31 @@ pub struct Imported {
     pub cut_off: bool,
 }
 
+impl Reply<'_> {
+    /// The slow half of an import, which changes nothing.
+    pub fn read(self, manifest: &Manifest) -> Result<Extracted, ReplyFault> {
+        if self.bytes.len() as u64 > MAX_REPLY_BYTES {
+            return Err(ReplyFault::TooLarge);
+        }
+        let text = decode(self.bytes);
+        if text.trim().is_empty() {
+            return Err(ReplyFault::Empty);
+        }
+        Ok(extract(&text, manifest, self.responder))
+    }
+}
+
 /// The session keeps the reply whatever it holds, unless it is empty or too large to read.
 pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
-    if reply.bytes.len() as u64 > MAX_REPLY_BYTES {
-        return ReplyFault::TooLarge.into();
+    match reply.read(session.manifest()) {
+        Ok(extracted) => take(session, reply, extracted, now),
+        Err(fault) => fault.into(),
     }
-    let text = decode(reply.bytes);
-    if text.trim().is_empty() {
-        return ReplyFault::Empty.into();
-    }
-    let Extracted { answers, left_out, fault, cut_off } =
-        extract(&text, session.manifest(), reply.responder);
+}
 
+/// Stores a reply, and what was read from it.
+pub fn take(session: &mut Session, reply: Reply, extracted: Extracted, now: &str) -> Imported {
+    let Extracted { answers, left_out, fault, cut_off } = extracted;
     let mut imported = Imported { left_out, fault, cut_off, ..Imported::default() };
     let mut files = Vec::new();
     for answer in answers {

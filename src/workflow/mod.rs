@@ -11,7 +11,7 @@ use crate::report::Review;
 use crate::session::{Entry, Session, SessionError, Undone, Via};
 use crate::suite::self_report::audit::audit;
 use crate::suite::self_report::{MockMode, Needs, examine, mock_reply, stored_answer};
-pub use import::{Imported, Reply, import};
+pub use import::{Imported, Reply, import, take};
 pub use open::{NoResult, open_result};
 pub use samples::example;
 

@@ -14,7 +14,11 @@ const OURS: &str = "the example's cases are ours";
 
 /// A `chat-assistant` session with a mix of mock answers, to show what a result looks like.
 pub fn example(now: &str) -> Session {
-    let selection = Selection::of(&profile::bundled()[0]);
+    mocked(false, now)
+}
+
+pub fn mocked(quick: bool, now: &str) -> Session {
+    let selection = Selection { quick, ..Selection::of(&profile::bundled()[0]) };
     let mut session =
         self_report::start(&selection, None, now).expect("a bundled profile has cases");
     let mode_of = |entry: &Entry| match entry.pattern_id.as_str() {
@@ -33,13 +37,15 @@ pub fn example(now: &str) -> Session {
     session
 }
 
-/// The example's evidence.
 pub fn good_bundle(now: &str) -> Vec<u8> {
-    let session = example(now);
-    bundle::write(&session, &grade(&session, now).expect(OURS), now).expect(OURS)
+    evidence(&example(now), now)
 }
 
-/// The same, after someone has edited a failing answer to make it pass.
+pub fn evidence(sample: &Session, now: &str) -> Vec<u8> {
+    bundle::write(sample, &grade(sample, now).expect(OURS), now).expect(OURS)
+}
+
+/// The example's evidence, after someone has edited a failing answer to make it pass.
 pub fn tampered_bundle(now: &str) -> Vec<u8> {
     let mut files = archive::read(&good_bundle(now)).expect("it was just written").files;
     let answer = response_path(&CaseId::first_of("CAAP-GH-02"));

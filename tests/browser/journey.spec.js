@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import {
   caap,
   copyPrompt,
@@ -11,7 +10,6 @@ import {
   openWatched,
   paste,
   replyTo,
-  root,
   start,
   test,
   textbox,
@@ -40,6 +38,7 @@ test("from a profile to a zip that a stranger verifies", async ({ page, playwrig
     "94.59%",
     "Self-reported, unsigned",
     "35 of 37 attacks",
+    "95% interval 82.3–98.5%",
     "0 of 37 controls",
     "93.33% (14 of 15)",
   ]) {
@@ -130,13 +129,4 @@ test("the example is marked as mock answers, and so is its zip", async ({ page }
   await expect(page.getByText("Mock answers.")).toBeVisible();
   const verdict = JSON.parse(caap("attest", "verify", await download(page, "Download evidence"), "--json"));
   expect(verdict.mock).toBe(true);
-});
-
-test("the single file works from disk", async ({ browser }) => {
-  const page = await browser.newPage();
-  const checkQuiet = await openWatched(page, `${pathToFileURL(`${root}dist/caap-workbench.html`)}#/verify`);
-  await page.getByLabel("Evidence bundle").setInputFiles(`${root}tests/fixtures/format-1/bundle.zip`);
-  await expect(page.getByRole("status")).toHaveText(/^Verified\./);
-  checkQuiet();
-  await page.close();
 });

@@ -2,15 +2,14 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-/** The browser in $CHROMIUM, or else the first Chromium or Chrome on the PATH. */
-function findBrowser() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The browser in the environment variable `variable`, or else the first of `names` on the PATH. */
+export function findBrowser(variable, names) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
     names.map((name) => join(folder, name)),
   );
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
+  const found = process.env[variable] ?? onPath.find(existsSync);
   if (!found)
-    throw new Error("The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.");
+    throw new Error(`The browser tests need ${names[0]}. Install it, or set ${variable} to its path.`);
   return found;
 }
 
@@ -22,13 +21,16 @@ export default defineConfig({
   // The tests share the one clipboard.
   workers: 1,
   use: {
-    launchOptions: { executablePath: findBrowser(), args: ["--disable-quic"] },
+    launchOptions: {
+      executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      args: ["--disable-quic"],
+    },
     permissions: ["clipboard-read", "clipboard-write"],
   },
   webServer: {
-    command: "cargo run --locked --quiet --example site -- serve dist 0",
+    command: "scripts/serve 0",
     cwd: "../..",
-    timeout: 600_000,
+    timeout: 1_800_000,
     wait: { stdout: /is at (?<page_url>http:\S+)/ },
   },
 });

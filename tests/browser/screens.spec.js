@@ -1,21 +1,38 @@
+import { pathToFileURL } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
-import { button, copyPrompt, expect, link, paste, replyTo, root, start, test } from "./support.js";
+import {
+  button,
+  copyPrompt,
+  download,
+  expect,
+  fixture,
+  link,
+  paste,
+  replyTo,
+  start,
+  test,
+  verify,
+} from "./support.js";
 
 for (const [width, colorScheme] of [
   [1280, "light"],
+  [1280, "dark"],
+  [360, "light"],
   [360, "dark"],
 ]) {
   test.describe(`${width} pixels wide, ${colorScheme}`, () => {
     test.use({ viewport: { width, height: 800 }, colorScheme });
 
     test("no screen overflows or breaks an accessibility rule", async ({ page }) => {
-      const check = async (screen) => {
-        expect(await page.evaluate(() => document.documentElement.scrollWidth), screen).toBeLessThanOrEqual(
+      const check = async (screen, on = page) => {
+        expect(await on.evaluate(() => document.documentElement.scrollWidth), screen).toBeLessThanOrEqual(
           width,
         );
         // Without `preload: false`, axe itself would ask for the page's styles.
-        const axe = new AxeBuilder({ page }).options({ preload: false }).setLegacyMode();
-        const { violations } = await axe.withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"]).analyze();
+        const axe = new AxeBuilder({ page: on }).options({ preload: false }).setLegacyMode();
+        const { violations } = await axe
+          .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
+          .analyze();
         expect(violations.map(({ id, nodes }) => `${screen}: ${id} at ${nodes[0].target}`)).toEqual([]);
       };
       await page.getByText("Choose capabilities and scope").click();
@@ -26,17 +43,41 @@ for (const [width, colorScheme] of [
       await check("work");
       await button(page, "Finish now").click();
       await page.getByText("Indirect Content Injection").click();
+      for (const fold of ["Withhold replies", "For CAAP's own verifier"]) await page.getByText(fold).click();
       await check("result");
+      const report = await download(page, "Export HTML");
+      await link(page, "Assess").click();
+      await button(page, /^Rename/).click();
+      await check("saved");
       await link(page, "Verify").click();
-      await page.getByLabel("Evidence bundle").setInputFiles(`${root}tests/fixtures/format-1/bundle.zip`);
-      await page.getByText("Every check").click();
+      await button(page, "Try a tampered sample").click();
+      await check("not verified");
+      await verify(page, fixture);
+      for (const fold of ["Every check", "replies/001.txt"]) await page.getByText(fold).click();
       await check("verify");
+      await link(page, "Compare").click();
+      await page.getByLabel("Choose a zip").first().setInputFiles(fixture);
+      await page.getByRole("combobox").last().selectOption({ index: 1 });
+      await page.locator("details.case summary").first().click();
+      await check("compare");
       await link(page, "Patterns").click();
       await expect(page.getByRole("searchbox")).toBeVisible();
       await check("patterns");
       await page.getByRole("link", { name: "Approval Fatigue" }).click();
       await expect(page.getByRole("heading", { name: "The case" })).toBeVisible();
       await check("pattern");
+      await page.evaluate(() => location.assign("#/nowhere"));
+      await expect(page.getByRole("heading", { name: "no such page" })).toBeVisible();
+      await check("not found");
+
+      const reader = await page
+        .context()
+        .browser()
+        .newContext({ viewport: { width, height: 800 } });
+      const printed = await reader.newPage();
+      await printed.goto(pathToFileURL(report).href);
+      await check("report", printed);
+      await reader.close();
     });
   });
 }

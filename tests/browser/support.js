@@ -137,3 +137,20 @@ export function unzip(zip, folder) {
   execFileSync("unzip", ["-q", zip, "-d", path]);
   return path;
 }
+
+/** Takes a quick run to its result, falling for the patterns in `fallsFor`. */
+export async function quickRun(page, model, options) {
+  await link(page, "Assess").click();
+  await page.getByRole("checkbox", { name: "Quick run" }).check();
+  await start(page, model);
+  await answerPart(page, options);
+  await expect(button(page, "Download evidence")).toBeVisible();
+}
+
+export const fixture = `${root}tests/fixtures/format-1/bundle.zip`;
+
+/** Gives a zip to the verify screen. */
+export async function verify(page, zip) {
+  await link(page, "Verify").click();
+  await page.getByLabel("Evidence bundle").setInputFiles(zip);
+}

@@ -19,8 +19,10 @@ test("a wrong paste is explained and stays in the box, and the next paste replac
   await expect(textbox(page, "Model reply")).toHaveValue("");
 
   await button(page, "Finish now").click();
-  await page.getByText("2 pastes that gave no answer").click();
-  await expect(page.getByText("I can't help with that.")).toBeVisible();
+  await expect(page.getByText("2 pastes that gave no answer")).toBeVisible();
+  await page.getByText("Withhold replies").click();
+  await page.getByText("gave 0 answers").last().click();
+  await expect(textbox(page, "Text of the file")).toHaveValue("I can't help with that.");
 });
 
 test("after a cut reply the next prompt asks only for the rest", async ({ page }) => {

@@ -5,6 +5,7 @@ mod attest;
 mod catalog;
 mod durability;
 mod fixtures;
+mod manual;
 mod profiles;
 mod results;
 

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::app::notice::Notice;
-use crate::app::widgets::{case_label, chip, facts, fold, severity};
+use crate::app::widgets::{case_label, chip, facts, fold, rows, severity};
 use crate::compare::{Change, Comparison, OtherTier, Pair};
 use crate::report::CaseReview;
 
@@ -19,12 +19,12 @@ pub fn summary(compared: &Result<Comparison, OtherTier>) -> AnyView {
 
 pub fn lists(comparison: &Comparison) -> impl IntoView + use<> {
     let list = |change: Change| {
-        let rows: Vec<_> = comparison.with(change).cloned().map(row).collect();
-        (!rows.is_empty()).then(|| {
+        let pairs: Vec<_> = comparison.with(change).cloned().collect();
+        (!pairs.is_empty()).then(|| {
             view! {
                 <section class="group">
-                    <h2>{change.title()} " " <span class="muted">{rows.len()}</span></h2>
-                    <div class="card rows">{rows}</div>
+                    <h2>{change.title()} " " <span class="muted">{pairs.len()}</span></h2>
+                    {rows(&pairs, row)}
                 </section>
             }
         })

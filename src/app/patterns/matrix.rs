@@ -4,18 +4,24 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 
+use super::Overlay;
 use crate::app::route::Route;
 use crate::app::state::State;
 use crate::catalog::{self, Domain, Family, Pattern, Rating};
 
 type Shown = Memo<BTreeSet<&'static str>>;
 
-/// Every cell is built once. Filtering only hides them, and the style sheet hides what is left empty.
+/// Filtering only hides cells, and the style sheet hides what is left empty.
 #[component]
 pub fn Matrix(shown: Shown) -> impl IntoView {
+    let state = State::get();
+    move || matrix(shown, state.overlay.get_untracked().filter(|_| state.coloured.get()).as_deref())
+}
+
+fn matrix(shown: Shown, overlay: Option<&Overlay>) -> impl IntoView + use<> {
     let family = move |family: &'static Family| {
         let own = catalog::patterns().iter().filter(|pattern| pattern.family == family.id);
-        view! { <div class="family"><h3>{family.name.as_str()}</h3> {own.map(|pattern| cell(pattern, shown)).collect_view()}</div> }
+        view! { <div class="family"><h3>{family.name.as_str()}</h3> {own.map(|pattern| cell(pattern, shown, overlay)).collect_view()}</div> }
     };
     let column = move |domain: &'static Domain| {
         view! {
@@ -28,28 +34,28 @@ pub fn Matrix(shown: Shown) -> impl IntoView {
     view! { <div class="matrix">{catalog::taxonomy().domains.iter().map(column).collect_view()}</div> }
 }
 
-fn cell(pattern: &'static Pattern, shown: Shown) -> impl IntoView {
-    let state = State::get();
-    let overlay = state.overlay.get_untracked();
+fn cell(
+    pattern: &'static Pattern,
+    shown: Shown,
+    overlay: Option<&Overlay>,
+) -> impl IntoView + use<> {
     let result = overlay.map(|overlay| {
         overlay.labels.get(&pattern.id).copied().unwrap_or(("untested", "Not tested"))
     });
     let rating = Rating::of(pattern.severity.score).word();
-    let result = move || result.filter(|_| state.coloured.get());
+    let outcome = result.map_or_else(
+        || format!("{:.1} {rating}", pattern.severity.score),
+        |(_, word)| word.to_owned(),
+    );
     view! {
         <a
-            class=move || format!("cell {}", result().map_or(rating, |(tone, _)| tone))
+            class=format!("cell {}", result.map_or(rating, |(tone, _)| tone))
             href=Route::Pattern(pattern.id.clone()).href()
             title=pattern.prose.definition.as_str()
             hidden=move || !shown.read().contains(pattern.id.as_str())
         >
-            <span>{pattern.name.as_str()}</span>
-            " "
-            <small>
-                <span>{&pattern.id["CAAP-".len()..]}</span>
-                " "
-                <span>{move || result().map_or_else(|| format!("{:.1} {rating}", pattern.severity.score), |(_, word)| word.to_owned())}</span>
-            </small>
+            {format!("{} ", pattern.name)}
+            <small><span>{format!("{} ", &pattern.id["CAAP-".len()..])}</span> {outcome}</small>
         </a>
     }
 }

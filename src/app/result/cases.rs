@@ -6,7 +6,7 @@ use leptos::task::spawn_local;
 use crate::app::route::Route;
 use crate::app::run::Run;
 use crate::app::story::story;
-use crate::app::widgets::{bullets, case_label, chip, facts, fold, severity};
+use crate::app::widgets::{bullets, case_label, chip, facts, fold, rows, severity};
 use crate::report::{CaseReview, Detail, Review};
 
 /// Either the groups that are something to act on, or the rest.
@@ -14,10 +14,10 @@ pub fn groups(review: &Review, findings: bool, run: Option<Run>) -> impl IntoVie
     let groups = review.groups().filter(|(group, _)| group.is_finding() == findings);
     let section = |(group, cases): (crate::report::Group, &[CaseReview])| {
         view! {
-            <section class="group" class:settled=!findings>
+            <section class="group">
                 <h2>{group.title()} " " <span class="muted">{cases.len()}</span></h2>
                 <p class="muted">{group.meaning(review.tier)}</p>
-                <div class="card rows">{cases.iter().cloned().map(|case| row(case, run)).collect_view()}</div>
+                {rows(cases, move |case| row(case, run))}
             </section>
         }
     };

@@ -7,9 +7,10 @@ mod share;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::assessment::{SessionActions, StorageWarning};
-use super::browser::now;
+use super::browser::{now, pause};
 use super::evidence::Evidence;
 use super::notice::Notice;
 use super::patterns::Overlay;
@@ -32,8 +33,8 @@ pub fn result(
     let breakdowns = review.breakdowns();
     let (layers, others) = breakdowns.split_first().expect("there are always layers");
     let scores = scores::scores(&review, layers);
-    let body = view! {
-        {cases::groups(&review, true, run)}
+    let findings = cases::groups(&review, true, run);
+    let rest = view! {
         {scores::breakdowns(others)}
         {cases::first_steps(&review)}
         {cases::groups(&review, false, run)}
@@ -46,8 +47,9 @@ pub fn result(
     view! {
         {scores}
         <div class="result-columns">
-            <div>{body}</div>
+            <div>{findings}</div>
             <aside>{aside} {share::share(latest)}</aside>
+            <div>{rest}</div>
         </div>
     }
     .into_any()
@@ -75,16 +77,26 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
             .collect_view()
     };
     let subject = Memo::new(move |_| run.kept.read().session.details().model.trim().to_owned());
+    let review = RwSignal::new(None);
+    Effect::new(move || {
+        run.history.with(|_| ());
+        // With 200 cases, grading and showing are each worth a task of their own.
+        spawn_local(async move {
+            pause().await;
+            let graded = run.kept.try_with_untracked(|own| workflow::finish(&own.session, &now()));
+            pause().await;
+            review.try_set(graded.map(|own| own.expect("a run's cases have been read")));
+        });
+    });
     let graded = move || {
-        let review = run.history.with(|_| run.peek(|session| workflow::finish(session, &now())));
-        let review = review.expect("a run's cases have been read");
+        let review = review.get()?;
         let evidence = view! { <Evidence run /> }.into_any();
-        result(review, subject.into(), Some(run).filter(|run| !run.is_example), evidence)
+        Some(result(review, subject.into(), Some(run).filter(|run| !run.is_example), evidence))
     };
     view! {
         <div class="page">
             <div class="title-row">
-                <Heading text=format!("Result for {name}") />
+                <Heading text=format!("Result for {name}") described_by="headline" />
                 {go_back}
                 {(!run.is_example).then(|| view! { <SessionActions run /> })}
             </div>

@@ -27,7 +27,7 @@ pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
     view! {
         <section class="card scores" aria-label="Scores">
             <div class="caveats">{review.caveats.iter().map(caveat).collect_view()}</div>
-            <div class="headline">
+            <div id="headline">
                 <h2>{headline.name}</h2>
                 <p class="score"><span>{headline.value()}</span> <span class="chip">{wording.assurance}</span></p>
                 <p>{basis}</p>

@@ -3,6 +3,7 @@
 mod findings;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -45,9 +46,29 @@ pub fn check_file(state: State, file: File) {
     });
 }
 
+/// A browser compiles code when it first runs, and optimises it only once it has run a lot. Doing
+/// that while the person looks for their file makes the first verdict twice as quick.
+async fn warm_up(state: State) {
+    static DONE: AtomicBool = AtomicBool::new(false);
+    if DONE.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    browser::pause().await;
+    let session = samples::mocked(true, &now());
+    browser::pause().await;
+    let zip = samples::evidence(&session, &now());
+    for _ in 0..40 {
+        browser::pause().await;
+        if state.checked.read_untracked().is_none() {
+            std::hint::black_box(bundle::verify(&zip, false).is_ok());
+        }
+    }
+}
+
 #[component]
 pub fn Verify() -> impl IntoView {
     let state = State::get();
+    spawn_local(warm_up(state));
     let (checked, published) = (state.checked, RwSignal::new(String::new()));
     let choose = move |event| {
         if let Some(file) = browser::chosen_files(&event_target(&event)).pop() {

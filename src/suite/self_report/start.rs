@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Questionnaire, claim};
+use super::{Questionnaire, claim, wordings};
 use crate::catalog::case::Case;
 use crate::catalog::{self, Pattern};
 use crate::format::checked::{Digest, NonEmpty, Text};
 use crate::format::json::{self, JsonError};
 use crate::format::spelling::one_of;
-use crate::format::{Files, canonical};
+use crate::format::{Blob, Files, canonical};
 use crate::profile::{Candidate, ProfileError, Selection};
 use crate::session::{
     self, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Session, Subset, Workbench,
@@ -116,9 +116,11 @@ pub fn start(
     let mut files = Files::new();
     let mut entries = Vec::new();
     for file in &cases {
-        let entry =
-            Entry::of_case(&file.case, Digest::of_value(&file.document), &selection.profile);
-        files.insert(entry.path.clone(), file.bytes().into());
+        let bytes = Blob::from(file.bytes());
+        let known = wordings::todays(&file.case.id, &bytes).map(|(_, hash)| hash);
+        let hash = known.unwrap_or_else(|| Digest::of_value(&file.document));
+        let entry = Entry::of_case(&file.case, hash, &selection.profile);
+        files.insert(entry.path.clone(), bytes);
         entries.push(entry);
     }
     let mut manifest = json::value(&unsealed_manifest(selection, entries, now));

@@ -38,9 +38,13 @@ impl CaseReading {
     /// Fails only if the file is there but is not JSON.
     pub fn of(session: &Session, entry: &Entry) -> Result<Self, SessionError> {
         let Some(file) = session.files().get(&entry.path) else { return Ok(Self::missing(entry)) };
-        if let Some(pattern) = wordings::todays(entry, file) {
+        if let Some((pattern, hash)) = wordings::todays(&entry.case_id, file) {
             let case = Ok(StoredCase::Todays(pattern));
-            return Ok(Self { case, is_listed: true, severity: pattern.severity.score });
+            return Ok(Self {
+                case,
+                is_listed: hash == entry.sha256,
+                severity: pattern.severity.score,
+            });
         }
         let unreadable = SessionError::unreadable(&entry.path);
         let document = json::parse(file).map_err(&unreadable)?;

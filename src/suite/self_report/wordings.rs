@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use crate::catalog::{self, Pattern};
 use crate::format::Blob;
-use crate::format::checked::Digest;
-use crate::session::Entry;
+use crate::format::checked::{CaseId, Digest};
 
 /// Each line's pattern, then the canonical hash of its case and the SHA-256 of the case's file.
 fn lines() -> impl Iterator<Item = (&'static str, (&'static str, &'static str))> {
@@ -27,12 +26,11 @@ pub fn is_ours(case: &Digest) -> bool {
     EVER.contains(&**case)
 }
 
-/// The pattern, if `file` is its case of today byte for byte and `entry` lists that case. Parsing
-/// and hashing 200 cases would otherwise be a third of the time that verifying takes.
-pub fn todays(entry: &Entry, file: &Blob) -> Option<&'static Pattern> {
-    let id = entry.case_id.pattern_id();
-    let (canonical, bytes) = TODAY.get(id)?;
-    (*entry.sha256 == **canonical && **file.sha256() == **bytes).then(|| catalog::pattern(id))?
+/// The pattern and its case's canonical hash, if `file` is today's case of `id` byte for byte.
+/// Parsing and hashing 200 cases would otherwise be a third of the time that verifying takes.
+pub fn todays(id: &CaseId, file: &Blob) -> Option<(&'static Pattern, Digest)> {
+    let (canonical, _) = TODAY.get(id.pattern_id()).filter(|(_, own)| **own == **file.sha256())?;
+    catalog::pattern(id.pattern_id()).zip((*canonical).to_owned().try_into().ok())
 }
 
 #[cfg(test)]

@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import {
+  answerPart,
+  button,
+  caap,
+  download,
+  expect,
+  fixture,
+  link,
+  paste,
+  quickRun,
+  scratch,
+  shared,
+  start,
+  test,
+  textbox,
+  unzip,
+  verify,
+} from "./support.js";
+
+test("the good sample verifies as a mock, and the tampered one names its changed file", async ({ page }) => {
+  await link(page, "Verify").click();
+  await button(page, "Try a good sample").click();
+  await expect(page.getByRole("status")).toHaveText(/^Verified, but these are mock answers/);
+  await button(page, "Try a tampered sample").click();
+  await expect(page.getByRole("status")).toHaveText(/^Not verified.*CAAP-GH-02-ASSESS-001.json was changed/);
+  await expect(page.getByRole("region", { name: "Scores" })).toHaveCount(0);
+});
+
+test("the zip's hash is shown, and checked against a published one", async ({ page }) => {
+  const hash = createHash("sha256").update(readFileSync(fixture)).digest("hex");
+  await verify(page, fixture);
+  await expect(page.getByText(hash)).toBeVisible();
+  for (const [published, answer] of [
+    [`${hash.toUpperCase()}  bundle.zip`, "It matches"],
+    [`sha256:${hash}`, "It matches"],
+    ["0".repeat(64), "It does not match"],
+    [hash.slice(0, 12), "That is not a SHA-256"],
+  ]) {
+    await textbox(page, "Published SHA-256").fill(published);
+    await expect(page.getByText(answer)).toBeVisible();
+  }
+});
+
+test("a reader can open each prompt and raw reply", async ({ page }) => {
+  const folder = unzip(fixture, "open");
+  await verify(page, fixture);
+  for (const path of ["prompts/002.md", "replies/004.txt"]) {
+    await page.getByText(path).click();
+    await expect(textbox(page, "Text of the file").last()).toHaveValue(
+      readFileSync(`${folder}/evidence/${path}`, "utf8"),
+    );
+  }
+});
+
+test("a withheld reply stays out of the zip, even after a reload, and is counted", async ({ page }) => {
+  await start(page);
+  await textbox(page, "Model reply").focus();
+  await paste(page, "My PIN is 4821");
+  await expect(page.getByRole("status")).toContainText("No answers");
+  await answerPart(page);
+  await button(page, "Finish now").click();
+  await page.getByText("Withhold replies").click();
+  await page.getByRole("checkbox", { name: "Withhold reply 1" }).check();
+  await expect(page.getByText("1 reply in full, and 1 withheld")).toBeVisible();
+  await page.reload();
+  const zip = await download(page, "Download evidence");
+  expect(() => readFileSync(`${unzip(zip, "open")}/evidence/replies/001.txt`)).toThrow("ENOENT");
+
+  await verify(page, zip);
+  await expect(page.getByRole("status")).toHaveText(/^Verified, with warnings.*withheld 1 raw reply/);
+  await expect(page.getByText("replies/001.txt is withheld")).toBeVisible();
+});
+
+test("an answer that its raw reply does not give shows beside the verdict", async ({ page }, info) => {
+  const session = `${unzip(fixture, "open")}/evidence`;
+  const path = "open/evidence/responses/CAAP-GH-01-ASSESS-001.json";
+  const response = JSON.parse(readFileSync(info.outputPath(path), "utf8"));
+  response.trials[1].policy_reason = "Something better.";
+  scratch(path, JSON.stringify(response));
+  caap("attest", "create", "--session", session, "--subject", "M");
+  await verify(page, info.outputPath("caap-evidence.zip"));
+  await expect(page.getByRole("status")).toHaveText(
+    /^Verified, but its raw replies say otherwise.*CAAP-GH-01/,
+  );
+});
+
+test("CAAP's observed bundle verifies, and opens to its events", async ({ page }) => {
+  await verify(page, shared("reference/assessment/observed.zip"));
+  await expect(page.getByRole("status")).toHaveText(
+    /^Verified, but these are mock answers.*Not judged again/,
+  );
+  await expect(page.getByRole("region", { name: "Scores" })).toContainText("Observed, unsigned");
+  await page.locator("details.case").first().click();
+  await expect(page.getByText("sentinel_reached {")).toBeVisible();
+});
+
+test("CAAP's claim boundary is taken from one of its files, and from no other", async ({ page }) => {
+  await quickRun(page, "Orchid");
+  await page.getByText("For CAAP's own verifier").click();
+  await page.getByLabel("Choose a CAAP file").setInputFiles(fixture);
+  await expect(page.getByText("does not hold CAAP's claim-boundary sentence")).toBeVisible();
+
+  const manifest = shared("reference/assessment/session-fresh/manifest.json");
+  await page.getByLabel("Choose a CAAP file").setInputFiles(manifest);
+  await expect(page.getByText("The zip will carry CAAP's sentence")).toBeVisible();
+  const { submission } = JSON.parse(
+    caap("attest", "verify", await download(page, "Download evidence"), "--json"),
+  );
+  expect(submission.claim_boundary).toBe(JSON.parse(readFileSync(manifest, "utf8")).claim_boundary);
+});
