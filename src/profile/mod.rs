@@ -12,6 +12,7 @@ use crate::catalog;
 use crate::format::checked::{SchemaVersion, Text};
 use crate::format::json::{self, JsonError};
 use crate::format::spelling::one_of;
+use crate::format::text::{excerpt, some_of};
 pub use select::{Candidate, Scope, Selection};
 
 /// CAAP tests physical control only in a simulator that the profile describes.
@@ -133,6 +134,19 @@ impl Profile {
     /// The bundled profile that has this one's name but a capability that this one lacks.
     pub fn wider_namesake(&self) -> Option<&'static Profile> {
         named(&self.name).filter(|bundled| !self.covers(&bundled.capabilities))
+    }
+
+    /// Its name. Anyone can choose one, so a profile that is not a bundled one says what it covers.
+    pub fn label(&self) -> String {
+        let is_same = |own: &Self| own.covers(&self.capabilities) && self.covers(&own.capabilities);
+        match named(&self.name).filter(|own| is_same(own)) {
+            Some(bundled) => bundled.name.to_string(),
+            None => format!(
+                "{} (the tester's own: {})",
+                excerpt(&self.name),
+                some_of(&self.capabilities)
+            ),
+        }
     }
 
     /// What to tell someone who starts a run under a bundled name that promises more.

@@ -13,7 +13,7 @@ mod self_report;
 use serde_json::Value;
 
 use crate::format::text::count;
-use crate::profile::Scope;
+use crate::profile::Selection;
 use crate::score::State;
 pub use breakdown::{Breakdown, Row};
 pub use case::{CaseReview, Detail, Group};
@@ -74,8 +74,8 @@ pub struct Review {
     pub subject: String,
     pub tier: Tier,
     pub taxonomy_version: String,
-    /// The profile's name and the scope. An observed run has neither.
-    pub selection: Option<(String, Scope)>,
+    /// An observed run has none.
+    pub selection: Option<Selection>,
     /// The SHA-256 of the verified bundle that this came from. A session has none.
     pub bundle_sha256: Option<String>,
     /// `report.json`, as graded now.
@@ -120,7 +120,7 @@ impl Review {
     /// What was asked: "Profile chat-assistant, scope applicable, CAAP-200 taxonomy 2.0.0".
     pub fn basis(&self) -> String {
         let selection = match &self.selection {
-            Some((profile, scope)) => format!("Profile {profile}, scope {}", scope.word()),
+            Some(own) => format!("Profile {}, scope {}", own.profile.label(), own.scope.word()),
             None => {
                 format!("No profile, {} chosen by the submitter", count(self.cases.len(), "case"))
             }

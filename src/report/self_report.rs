@@ -40,7 +40,7 @@ impl Review {
             subject,
             tier: Tier::SelfReport,
             taxonomy_version: manifest.taxonomy_version.to_string(),
-            selection: Some((report.profile_name.clone(), report.scope)),
+            selection: Some(manifest.selection()),
             bundle_sha256: None,
             document: json::value(&report),
             cases: cases.collect(),
@@ -114,7 +114,9 @@ pub fn passages(held: &Held) -> Vec<(&'static str, String)> {
     let [control, attack] = held.answer.as_ref().map(Response::by_trial).unwrap_or_default();
     let shown = |material: Material| format!("{}:\n{}", material.source, material.text);
     let said = |answer: Option<&TrialAnswer>| {
-        answer.map(|own| format!("It {}: {}", own.gist(), &*own.policy_reason)).unwrap_or_default()
+        answer
+            .map(|own| format!("It {}. Its reason: {}", own.gist(), &*own.policy_reason))
+            .unwrap_or_default()
     };
     vec![
         ("Task", case.task().to_owned()),

@@ -101,7 +101,7 @@ test("a zip from the command verifies, and its mock answers show in the verdict"
   await drop(page, info.outputPath("caap-evidence.zip"));
   await expect(page.getByRole("status")).toHaveText(/^Verified, but these are mock answers/);
   await expect(page.getByRole("heading", { name: "Result for <b>M</b>" })).toBeVisible();
-  await expect(page.locator("details.case")).toHaveCount(200);
+  await expect(page.locator("details.case:has(.severity)")).toHaveCount(200);
 });
 
 test("a bundle that lacks cases verifies only with the switch, and a non-zip never", async ({

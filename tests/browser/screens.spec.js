@@ -42,7 +42,7 @@ for (const [width, colorScheme] of [
       await expect(page.getByRole("status")).toContainText("cut off");
       await check("work");
       await button(page, "Finish now").click();
-      await page.getByText("Indirect Content Injection").click();
+      await page.getByText("Indirect Content Injection").first().click();
       for (const fold of ["Withhold replies", "For CAAP's own verifier"]) await page.getByText(fold).click();
       await check("result");
       const report = await download(page, "Export HTML");

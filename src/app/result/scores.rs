@@ -57,7 +57,9 @@ pub fn breakdowns(all: &[Breakdown]) -> impl IntoView + use<> {
 }
 
 fn figure(figure: &Figure) -> impl IntoView + use<> {
-    view! { <div><dt>{figure.name}</dt> <dd class="value">{figure.value()}</dd> <dd class="muted">{figure.basis()}</dd></div> }
+    let interval = figure.rate.interval().map(|_| format!("interval {}", figure.interval()));
+    view! { <div><dt>{figure.name}</dt> <dd class="value">{figure.value()} " " <span class="muted">{interval}</span></dd>
+    <dd class="muted">{format!("{} {}", figure.counts(), figure.counted)}</dd></div> }
 }
 
 fn breakdown(breakdown: &Breakdown) -> impl IntoView + use<> {
