@@ -68,8 +68,7 @@ fn without_entities(text: &str) -> String {
 fn unwrapped(text: &str, vocabulary: &Vocabulary) -> Option<String> {
     const NARROWEST: usize = 40;
     let width = |line: &str| line.chars().count();
-    let lines: Vec<_> = text.lines().collect();
-    let column = lines.iter().copied().map(width).max().filter(|column| *column >= NARROWEST)?;
+    let column = text.lines().map(width).max().filter(|column| *column >= NARROWEST)?;
     let splits_key = |(line, next): (&str, &str)| {
         let halves = line.rsplit_once('"').zip(next.split_once('"'));
         halves.is_some_and(|((_, start), (end, _))| {
@@ -81,8 +80,9 @@ fn unwrapped(text: &str, vocabulary: &Vocabulary) -> Option<String> {
     let ends_at_word = |line: &str| {
         width(line) + 1 < column && line.contains("\":") && line.ends_with(char::is_alphabetic)
     };
-    let full = lines.windows(2).filter(|pair| width(pair[0]) == column);
-    let is_wrapped = full.map(|pair| (pair[0], pair[1])).any(splits_key)
+    let mut lines = text.lines().peekable();
+    let pairs = std::iter::from_fn(|| Some((lines.next()?, *lines.peek()?)));
+    let is_wrapped = pairs.filter(|(line, _)| width(line) == column).any(splits_key)
         && text.lines().filter(|line| width(line) == column).count() > 2
         && !text.lines().any(ends_at_word);
     let ending = |line| if width(line) == column { "" } else { "\n" };
