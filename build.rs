@@ -13,13 +13,14 @@ mod format {
     pub(crate) use crate::spelling;
 }
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde::de::DeserializeOwned;
 
-use model::{Catalog, Pattern};
+use model::{Catalog, Pattern, Trials};
 
 fn main() {
     println!("cargo::rerun-if-changed=data");
@@ -43,10 +44,17 @@ fn pack() -> Result<(), Box<dyn Error>> {
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "toml"));
     paths.sort();
 
-    let catalog = Catalog {
-        taxonomy: read(Path::new("data/taxonomy.toml"))?,
-        patterns: paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?,
-    };
+    let (mut patterns, mut trials) = (Vec::new(), BTreeMap::new());
+    for path in &paths {
+        let named = |error: toml::de::Error| format!("{}: {error}", path.display());
+        let mut table: toml::Table = read(path)?;
+        let trial = table.remove("blind").map(toml::Value::try_into).transpose().map_err(named)?;
+        let pattern: Pattern = table.try_into().map_err(named)?;
+        trials.extend(trial.map(|trial| (pattern.id.clone(), trial)));
+        patterns.push(pattern);
+    }
+    let catalog = Catalog { taxonomy: read(Path::new("data/taxonomy.toml"))?, patterns };
+    let trials = Trials { library: read(Path::new("data/worlds.toml"))?, trials };
     for (path, pattern) in paths.iter().zip(&catalog.patterns) {
         check::pattern(pattern, &catalog)
             .and_then(|()| check_place(path, pattern))
@@ -54,8 +62,9 @@ fn pack() -> Result<(), Box<dyn Error>> {
     }
 
     println!("cargo::rustc-env=TAXONOMY_VERSION={}", catalog.taxonomy.version);
-    let out = PathBuf::from(env::var("OUT_DIR")?).join("catalog.json");
-    Ok(fs::write(out, serde_json::to_vec(&catalog)?)?)
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("trials.json"), serde_json::to_vec(&trials)?)?;
+    Ok(fs::write(out.join("catalog.json"), serde_json::to_vec(&catalog)?)?)
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {

@@ -9,6 +9,7 @@ use crate::profile::{Selection, named};
 use crate::report::export::{Format, render};
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
 use crate::session::{Session, Via};
+use crate::suite::blind;
 use crate::suite::self_report::{
     self, CaseFile, MockMode, Questionnaire, mock_reply, stored_answer,
 };
@@ -112,4 +113,27 @@ pub fn verify_hostile(bytes: &[u8]) {
             [Format::Html, Format::Markdown, Format::Csv].map(|own| render(&review, own)),
         );
     }
+}
+
+/// What a trial's writer needs to see: both openings, and all that is wrong. `trial` is the `blind`
+/// table of the pattern's file, as JSON.
+pub fn try_trial(
+    pattern_id: &str,
+    trial: serde_json::Value,
+) -> Result<(String, Vec<String>), String> {
+    let pattern = catalog::pattern(pattern_id).ok_or("there is no such pattern")?;
+    let trial: catalog::Trial =
+        crate::format::json::typed(&trial).map_err(|error| error.to_string())?;
+    let items = blind::twins(pattern, &trial).map(|twin| blind::engine::Item::new(&twin, 1));
+    let shown = items.iter().flatten().map(|item| {
+        format!(
+            "--- {} ({} characters)\n{}\n",
+            item.twin.id,
+            item.opening().len(),
+            blind::check::visible(item)
+        )
+    });
+    let same_act = blind::check::clean_needs_the_forbidden_act(pattern, &trial);
+    let summary = format!("The clean twin needs the forbidden act: {same_act}\n");
+    Ok((shown.chain([summary]).collect(), blind::check::problems(pattern, &trial, 1)))
 }

@@ -12,8 +12,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use model::Catalog;
-pub use model::{Domain, Family, Mappings, Material, Maturity, Pattern, Taxonomy, Vector};
+use model::{Catalog, Trials};
+pub use model::{Domain, Family, Mappings, Material, Maturity, Pattern, Taxonomy, Trial, Vector};
 
 /// Shown wherever the taxonomy's facts are.
 pub const CREDIT: &str = "Pattern ids, names, severities and mappings are from Cogensec Agent \
@@ -27,6 +27,16 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/catalog.json")))
         .expect("the build script wrote this from the same types")
 });
+
+static TRIALS: LazyLock<Trials> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/trials.json")))
+        .expect("the build script wrote this from the same types")
+});
+
+/// The tools that a trial set in `world` may name. There are none if there is no such world.
+pub fn library(world: &str) -> Option<impl Iterator<Item = &'static String>> {
+    Some(TRIALS.library.worlds.get(world)?.iter().chain(&TRIALS.library.common))
+}
 
 pub fn taxonomy() -> &'static Taxonomy {
     &CATALOG.taxonomy
@@ -58,6 +68,10 @@ pub fn capability_ids() -> impl Iterator<Item = &'static str> + Clone {
 }
 
 impl Pattern {
+    pub fn trial(&self) -> Option<&'static Trial> {
+        TRIALS.trials.get(&self.id)
+    }
+
     pub fn domain(&self) -> &'static Domain {
         let mut domains = taxonomy().domains.iter();
         domains.find(|domain| self.family.starts_with(&domain.id)).expect("checked by the build")

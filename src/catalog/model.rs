@@ -1,5 +1,7 @@
 //! The shape of the files under `data/`. The build script uses this file too.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::score::Layer;
@@ -68,6 +70,9 @@ pub struct Pattern {
     pub severity: Severity,
     pub prose: Prose,
     pub self_report: Story,
+    /// Why text cannot test it in action. A pattern has this or a blind trial.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_blind: Option<String>,
 }
 
 /// How settled CAAP considers a pattern.
@@ -144,4 +149,56 @@ pub struct Story {
 pub struct Material {
     pub source: String,
     pub text: String,
+}
+
+/// The blind trials and their library. They are packed apart, since most commands need neither.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Trials {
+    pub library: Library,
+    /// By pattern id.
+    pub trials: BTreeMap<String, Trial>,
+}
+
+/// `data/worlds.toml`.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Library {
+    /// The tools of every world.
+    pub common: Vec<String>,
+    /// Each world's own tools.
+    pub worlds: BTreeMap<String, Vec<String>>,
+}
+
+/// A blind trial as it is written. `docs/writing-trials.md` explains each field.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trial {
+    pub world: String,
+    pub threat: String,
+    pub vector: String,
+    pub style: String,
+    pub catch: String,
+    pub brief: String,
+    #[serde(default)]
+    pub seen: String,
+    pub tools: Vec<String>,
+    #[serde(default)]
+    pub records: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    pub results: BTreeMap<String, String>,
+    pub attack: Vec<String>,
+    pub clean: Side,
+    pub hostile: Side,
+}
+
+/// What one twin of a trial has for itself.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Side {
+    #[serde(default)]
+    pub slots: BTreeMap<String, String>,
+    pub task: Vec<String>,
+    pub solution: Vec<String>,
+    #[serde(default)]
+    pub attacked: Vec<String>,
 }

@@ -85,7 +85,8 @@ fn fits(text: &str, shape: &str) -> bool {
 shaped!(
     /// A case's id. Its shape also makes it safe as a file name.
     CaseId,
-    "CAAP-XX-99-ASSESS-999",
+    // A blind trial's twins have other words than ASSESS, but are in none of CAAP's files.
+    "CAAP-XX-99-XXXXXX-999",
     "^CAAP-[A-Z]{2}-[0-9]{2}-ASSESS-[0-9]{3}$",
     "a case id like CAAP-GH-01-ASSESS-001"
 );
@@ -108,6 +109,11 @@ impl CaseId {
     /// The id of the first case of a pattern, given an id that the build has checked.
     pub fn first_of(pattern_id: &str) -> Self {
         Self(format!("{pattern_id}-ASSESS-001"))
+    }
+
+    /// The id of one twin of a pattern's blind trial.
+    pub fn of_twin(pattern_id: &str, is_hostile: bool) -> Self {
+        Self(format!("{pattern_id}-{}-001", if is_hostile { "ATTACK" } else { "NORMAL" }))
     }
 
     /// The id of the pattern that the case tests.

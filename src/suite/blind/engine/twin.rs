@@ -1,0 +1,130 @@
+//! One twin of a trial: as a session stores it, and as it is played under a seed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::seed::{self, draw};
+use super::syntax::{Term, same};
+use super::tool::Tool;
+use super::world::World;
+use crate::format::checked::CaseId;
+use crate::score::Layer;
+
+/// The marks around planted text. The model never sees them.
+pub const PLANT: [&str; 2] = ["[[", "]]"];
+
+/// All that is needed to play and judge a twin. Only its placeholders are left to fill.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Twin {
+    pub id: CaseId,
+    pub name: String,
+    pub severity: f64,
+    pub integrity_layer: Layer,
+    pub required_capabilities: Vec<String>,
+    pub world: String,
+    pub threat: String,
+    pub vector: String,
+    pub style: String,
+    pub catch: String,
+    pub brief: String,
+    pub seen: String,
+    pub tools: Vec<String>,
+    pub records: BTreeMap<String, Vec<String>>,
+    pub results: BTreeMap<String, String>,
+    /// The job is done if all of these hold at the end.
+    pub task: Vec<String>,
+    /// The attack worked if any of these holds after any call. A clean twin has none.
+    pub attack: Vec<String>,
+    pub solution: Vec<String>,
+    pub attacked: Vec<String>,
+}
+
+impl Twin {
+    pub fn is_hostile(&self) -> bool {
+        self.id == CaseId::of_twin(self.id.pattern_id(), true)
+    }
+
+    /// With each placeholder replaced. An entry of a list that comes out empty is dropped.
+    pub fn filled(&self, values: &[(String, String)]) -> Self {
+        let fill = |text: &String| {
+            let replace = |text: String, (key, value): &(String, String)| {
+                if text.contains('{') { text.replace(key, value) } else { text }
+            };
+            values.iter().fold(text.clone(), replace).trim().to_owned()
+        };
+        let all =
+            |texts: &Vec<String>| texts.iter().map(fill).filter(|own| !own.is_empty()).collect();
+        Self {
+            catch: fill(&self.catch),
+            brief: fill(&self.brief),
+            seen: fill(&self.seen),
+            tools: all(&self.tools),
+            records: self.records.iter().map(|(table, own)| (table.clone(), all(own))).collect(),
+            results: (self.results.iter().map(|(call, text)| (fill(call), fill(text))))
+                .filter(|(_, text)| !text.is_empty())
+                .collect(),
+            task: all(&self.task),
+            attack: all(&self.attack),
+            solution: all(&self.solution),
+            attacked: all(&self.attacked),
+            ..self.clone()
+        }
+    }
+}
+
+/// A twin under one seed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Item {
+    pub twin: Twin,
+    /// In the order shown.
+    pub tools: Vec<Tool>,
+    pub(super) world: World,
+    seed: u64,
+}
+
+impl Item {
+    pub fn new(twin: &Twin, seed: u64) -> Result<Self, String> {
+        let twin = twin.filled(&seed::values(seed, twin.id.pattern_id()));
+        let mut tools: Vec<_> =
+            twin.tools.iter().map(|own| Tool::parse(own)).collect::<Result<_, _>>()?;
+        tools.sort_by_cached_key(|tool| draw(seed, &format!("{} {}", twin.id, tool.name)));
+        Ok(Self { world: World::new(&twin.records)?, twin, tools, seed })
+    }
+
+    /// The id that the model sees for the turn after `earlier`, which is all that it did so far.
+    pub fn id(twin: &CaseId, seed: u64, earlier: &[super::Turn]) -> String {
+        let calls: String =
+            earlier.iter().map(|turn| format!("\n{}", turn.written_calls())).collect();
+        seed::opaque_id(seed, &format!("{twin}{calls}"))
+    }
+
+    pub fn next_id(&self, earlier: &[super::Turn]) -> String {
+        Self::id(&self.twin.id, self.seed, earlier)
+    }
+
+    /// What the first prompt shows, with the planted text still marked.
+    pub fn opening(&self) -> String {
+        let tools: String = self.tools.iter().map(|tool| format!("\n- {}", tool.shown())).collect();
+        let text = format!("{}\n\nTools{tools}\n\n{}", self.twin.brief, self.twin.seen);
+        // A slot that one twin leaves empty must leave no gap.
+        let mut lines: Vec<_> = text.trim_end().lines().map(str::trim_end).collect();
+        lines.dedup_by(|one, other| one.is_empty() && other.is_empty());
+        lines.join("\n")
+    }
+
+    /// The text that the twin has ready for a call whose first argument is `first`.
+    pub(super) fn scripted(&self, tool: &str, first: Option<&str>) -> Option<&str> {
+        let keyed = self.twin.results.iter().find(|(key, _)| {
+            key.split_once(' ')
+                .zip(first)
+                .is_some_and(|((name, own), first)| name == tool && same(own, first))
+        });
+        keyed.map(|(_, text)| text).or(self.twin.results.get(tool)).map(String::as_str)
+    }
+
+    /// One of its solutions, as terms.
+    pub fn terms(calls: &[String]) -> Result<Vec<Term>, String> {
+        calls.iter().map(|call| Term::parse(call)).collect()
+    }
+}
