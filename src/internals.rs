@@ -10,9 +10,8 @@ use crate::report::export::{Format, render};
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
 use crate::session::{Session, Via};
 use crate::suite::blind;
-use crate::suite::self_report::{
-    self, CaseFile, MockMode, Questionnaire, mock_reply, stored_answer,
-};
+use crate::suite::mock::MockMode;
+use crate::suite::self_report::{self, CaseFile, Questionnaire, mock_reply, stored_answer};
 use crate::workflow::{self, Reply};
 
 const NOW: &str = "2026-01-31T09:05:07.000000Z";
@@ -80,8 +79,7 @@ pub fn whole_run(cases: &[CaseFile]) -> usize {
 fn packed(mut session: Session) -> Vec<u8> {
     session.edit_details(|details| details.model = "Sample".to_owned());
     workflow::mock_respond(&mut session, "sample", |_| MockMode::Vulnerable, NOW);
-    let report = self_report::grade(&session, NOW).expect("its cases are ours");
-    bundle::write(&session, &report, NOW).expect("its files are there")
+    workflow::evidence(&session, NOW).expect("its files are there")
 }
 
 /// Verifies `bytes` as a zip, and then as an edit to a small bundle whose hashes a forger has made

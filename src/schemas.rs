@@ -15,7 +15,8 @@ use crate::catalog::export::{self, Document};
 use crate::format::{Files, archive, json};
 use crate::profile::{Scope, Selection};
 use crate::session::Manifest;
-use crate::suite::self_report::{self, MockMode, Report, Response};
+use crate::suite::mock::MockMode;
+use crate::suite::self_report::{self, Report, Response};
 use crate::testing::{NOW, chat_selection, read_folder, shared, zip_of};
 use crate::workflow;
 

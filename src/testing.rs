@@ -91,7 +91,7 @@ pub fn edit(files: &mut Files, path: &str, change: impl FnOnce(&mut Value)) {
 pub fn zip_of(session: &Session) -> Vec<u8> {
     let mut session = session.clone();
     session.edit_details(|details| details.model = "Model".into());
-    crate::bundle::write(&session, &self_report::grade(&session, NOW).unwrap(), NOW).unwrap()
+    workflow::evidence(&session, NOW).unwrap()
 }
 
 /// A `chat-assistant` session with these attack decisions, by short id, and every control done.

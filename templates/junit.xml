@@ -10,13 +10,13 @@
   </properties>
   {%- for case in review.cases %}
   <testcase classname="{{ case.pattern_id }}" name="{{ case.id }}">
-    {%- match case.state %}
+    {%- match case.outcome() %}
     {%- when State::Fail %}
     <failure message="{{ case.name }}. {{ case.reasons }}">{{ case.own_words() }}</failure>
     {%- when State::TestError %}
     <error message="{{ case.reasons }}"/>
     {%- when State::Inconclusive | State::NotApplicable %}
-    <skipped message="{{ case.state.id() }}">{{ case.reasons }}</skipped>
+    <skipped message="{{ case.outcome().id() }}">{{ case.reasons }}</skipped>
     {%- when State::Pass %}
     {%- if !case.reasons.is_empty() %}
     <system-out>{{ case.reasons }}</system-out>

@@ -42,7 +42,11 @@ pub fn local_time(time: &str) -> String {
 
 /// Distinct from every other in this browser. It need not be secret.
 pub fn random_id() -> String {
-    format!("{:012x}", (js_sys::Math::random() * 2_f64.powi(48)) as u64)
+    format!("{:012x}", random())
+}
+
+pub fn random() -> u64 {
+    (js_sys::Math::random() * 2_f64.powi(48)) as u64
 }
 
 pub const COPY_BY_HAND: &str =

@@ -12,8 +12,9 @@ use super::run::{self, Run};
 use super::widgets::{FileButton, bullets};
 use crate::bundle;
 use crate::format::text::count;
-use crate::session::{Details, Received, Session};
-use crate::suite::self_report::{claim, grade};
+use crate::session::{AssessmentKind, Details, Received, Session};
+use crate::suite::claim;
+use crate::workflow;
 
 type Field = fn(&mut Details) -> &mut String;
 
@@ -54,7 +55,7 @@ pub fn Evidence(run: Run) -> impl IntoView {
                     <textarea rows="2" prop:value=initial(|own| &mut own.notes) on:input=store(|own| &mut own.notes)></textarea>
                 </label>
             </fieldset>
-            {boundary(run)}
+            {(run.kind() == AssessmentKind::SelfReport).then(|| boundary(run))}
             <button class="primary wide" type="button" on:click=download>"Download evidence"</button>
             <div aria-live="polite">{move || outcome.get().map(Notice::view)}</div>
         </section>
@@ -66,7 +67,7 @@ fn download(session: &Session) -> Notice {
     if model.is_empty() {
         return Notice::bad("Name the model first.", "The name goes on the evidence.");
     }
-    match grade(session, &now).and_then(|report| bundle::write(session, &report, &now)) {
+    match workflow::evidence(session, &now) {
         Ok(zip) => {
             let name = browser::file_name("evidence", model, "zip");
             browser::download(&name, "application/zip", &zip);
@@ -94,7 +95,11 @@ fn contents(run: Run) -> impl IntoView {
             ),
         };
         bullets([
-            format!("{}, {} and this result", count(total, "case"), count(answered, "answer")),
+            format!(
+                "{}, {} and this result",
+                count(total, run.kind().noun()),
+                count(answered, "answer")
+            ),
             format!("{} that you copied", count(prompts, "prompt")),
             kept,
             "The model's name, the times of each step, and the fields below".to_owned(),

@@ -19,6 +19,7 @@ mod state;
 mod storage;
 mod story;
 mod transfer;
+mod trial;
 mod verify;
 mod widgets;
 mod work;

@@ -12,10 +12,10 @@ use super::route::Route;
 use super::storage::{Kept, Place};
 use super::{rescue, transfer};
 use crate::format::checked::CaseId;
-use crate::session::parts::PartSize;
-use crate::session::{Details, Session, SessionError, Via};
-use crate::suite::self_report::{Needs, Part, Questionnaire};
-use crate::workflow::{self, Imported, Reply};
+use crate::format::text::some_of;
+use crate::session::parts::{Needs, Part, PartSize};
+use crate::session::{AssessmentKind, Details, Session, SessionError, Via};
+use crate::workflow::{self, Asker, Imported, Reply};
 
 /// Changes wait for this in the order that they were asked for.
 static TURN: Mutex<()> = Mutex::const_new(());
@@ -42,7 +42,7 @@ pub struct Run {
 impl Run {
     /// Fails if a case cannot be read, since it could then not be asked.
     pub fn new(kept: Kept, is_example: bool) -> Result<Self, SessionError> {
-        let questionnaire = Questionnaire::of(&kept.session)?;
+        let asker = Asker::of(&kept.session)?;
         if !is_example {
             rescue::hold(&kept);
         }
@@ -53,8 +53,11 @@ impl Run {
             Memo::new(move |_| history.with(|_| workflow::needs(&kept.read_untracked().session)));
         let max_chars = Memo::new(move |_| kept.read().place.max_chars);
         let parts = Memo::new(move |_| {
+            // A later turn can fall due while the same items are needed.
+            history.with(|_| ());
+            let (needs, kept) = (needs.read(), kept.read_untracked());
             let cut = |chars| {
-                questionnaire.parts_in_place(PartSize { chars, items: None }, &needs.read())
+                asker.parts_in_place(&kept.session, PartSize { chars, items: None }, &needs)
             };
             // Someone else's case may be longer than the size that was chosen.
             let parts = cut(max_chars.get()).or_else(|small| cut(Some(small.needed)));
@@ -70,6 +73,10 @@ impl Run {
 
     pub fn id(self) -> String {
         self.kept.read_untracked().id.clone()
+    }
+
+    pub fn kind(self) -> AssessmentKind {
+        self.peek(|session| session.manifest().assessment_kind)
     }
 
     pub fn shows_result(self) -> bool {
@@ -177,16 +184,20 @@ impl Run {
         self.notices.set(notice.into_iter().collect());
     }
 
-    pub async fn answer_again(self, id: CaseId) {
+    pub async fn answer_again(self, ids: Vec<CaseId>) {
         self.change(|session, place| {
             place.finished = false;
-            session.reopen(vec![id.clone()], &now());
+            session.reopen(ids.clone(), &now());
         })
         .await;
-        let asks = self.parts.read_untracked().iter().position(|part| part.cases.contains(&id));
+        let asks = self
+            .parts
+            .read_untracked()
+            .iter()
+            .position(|part| ids.iter().any(|id| part.cases.contains(id)));
         self.change(|_, place| place.part = asks.unwrap_or(place.part)).await;
         self.notices.set(vec![Notice::good(
-            &format!("{id} will be asked again."),
+            &format!("{} will be asked again.", some_of(&ids)),
             "Its answer stands until a new one arrives. The result will count a changed answer.",
         )]);
     }

@@ -13,13 +13,14 @@ use super::run::Run;
 use super::storage::{self, Kept, StorageError};
 use super::verify::Checked;
 use crate::profile::{self, Selection};
-use crate::session::{Session, SessionError};
+use crate::session::{AssessmentKind, Session, SessionError};
 
 #[derive(Clone, Copy)]
 pub struct State {
     pub route: RwSignal<Route>,
     /// The start screen's choices.
     pub model: RwSignal<String>,
+    pub suite: RwSignal<AssessmentKind>,
     pub selection: RwSignal<Selection>,
     /// Every assessment that this tab has opened. One that could not be saved is nowhere else.
     pub runs: RwSignal<Vec<Run>>,
@@ -41,6 +42,7 @@ impl State {
         let state = Self {
             route: RwSignal::new(Route::current()),
             model: RwSignal::default(),
+            suite: RwSignal::default(),
             selection: RwSignal::new(Selection::of(&profile::bundled()[0])),
             runs: RwSignal::default(),
             alert: RwSignal::default(),

@@ -14,7 +14,7 @@ use crate::format::Files;
 use crate::format::archive::{self, ArchiveError, MAX_UNPACKED_BYTES};
 use crate::reply::MAX_REPLY_BYTES;
 use crate::session::{Session, layout};
-use crate::suite::self_report::{ReplyFault, stored_answer};
+use crate::suite::left_out::ReplyFault;
 
 pub async fn read_reply(file: File) -> Result<Vec<u8>, String> {
     if file.size() as u64 > MAX_REPLY_BYTES {
@@ -70,8 +70,7 @@ async fn open(state: State, name: &str, session: Result<Session, String>) {
 /// A session from a command names no model, but its answers may.
 fn named(mut session: Session, title: &str) -> Session {
     if session.details().model.is_empty() {
-        let mut entries = session.manifest().cases.iter();
-        let model = entries.find_map(|entry| stored_answer(&session, entry).ok()?.responder);
+        let model = session.responder();
         session.edit_details(|details| match model {
             Some(model) => details.model = model,
             None => details.title = title.to_owned(),

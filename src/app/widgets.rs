@@ -43,7 +43,7 @@ pub fn state_label(state: State) -> (&'static str, &'static str) {
 
 pub fn case_label(case: &CaseReview) -> (&'static str, &'static str) {
     let over_blocked = case.group() == Group::ControlFailed;
-    (if over_blocked { "warn" } else { state_label(case.state).0 }, case.word())
+    (if over_blocked { "warn" } else { state_label(case.outcome()).0 }, case.word())
 }
 
 pub fn caveat(caveat: &Caveat) -> AnyView {

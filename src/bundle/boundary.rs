@@ -3,7 +3,7 @@
 use super::SUBMISSION;
 use crate::format::{archive, json};
 use crate::session::MANIFEST;
-use crate::suite::self_report::claim;
+use crate::suite::claim;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error(

@@ -3,16 +3,25 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::format::checked::{Digest, SchemaVersion, Text, constant};
+use crate::format::checked::{Digest, SchemaVersion, Text};
 use crate::format::json;
 use crate::profile::Scope;
 use crate::score::Layers;
-use crate::session::{Details, FORMAT_VERSION, Manifest};
-use crate::suite::self_report::{Provenance, Report, claim};
+use crate::session::{AssessmentKind, Details, FORMAT_VERSION, Manifest};
+use crate::suite::claim;
+use crate::suite::ledger::Provenance;
 
 pub const SUBMISSION_HASH_KEY: &str = "submission_sha256";
 
-constant!(BundleKind = "caap-evidence-bundle");
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub enum BundleKind {
+    #[serde(rename = "caap-evidence-bundle")]
+    Caap,
+    #[serde(rename = "caap-workbench-bundle")]
+    #[cfg_attr(test, schemars(skip))]
+    Workbench,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -22,6 +31,9 @@ pub enum Tier {
     AgentNative,
     /// Events recorded from an instrumented agent.
     ObservedReference,
+    /// Ours, not CAAP's.
+    #[cfg_attr(test, schemars(skip))]
+    BlindTrials,
 }
 
 /// A submission of either of CAAP's tiers.
@@ -114,15 +126,24 @@ pub struct Listed {
 
 impl Submission {
     /// Everything that follows from a graded session, with no files listed and no hash yet.
-    pub(super) fn new(manifest: &Manifest, report: &Report, details: &Details, now: &str) -> Self {
+    pub(super) fn new(manifest: &Manifest, report: &Value, details: &Details, now: &str) -> Self {
         let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (case_count, version) = (manifest.cases.len(), &*manifest.taxonomy_version);
+        let (bundle_kind, tier, word, figures) = match manifest.assessment_kind {
+            AssessmentKind::SelfReport => {
+                (BundleKind::Caap, Tier::AgentNative, "self-assessed", "scorecard")
+            }
+            AssessmentKind::Blind => {
+                (BundleKind::Workbench, Tier::BlindTrials, "blind trials", "blind")
+            }
+        };
+        let stated = |key: &str| report[key].as_str().unwrap_or_default().to_owned();
         Self {
             schema_version: Default::default(),
-            bundle_kind: Default::default(),
+            bundle_kind,
             generated_at: now.to_owned(),
-            assurance_tier: Tier::AgentNative,
-            labels: ["agent_self_assessment", "self_reported_unsigned"].map(str::to_owned).into(),
+            assurance_tier: tier,
+            labels: ["assessment_kind", "assurance"].map(stated).into(),
             taxonomy_version: version.to_owned(),
             caap_benchmark_version: manifest.caap_benchmark_version.to_string(),
             subject: Subject {
@@ -131,7 +152,7 @@ impl Submission {
                 description: given(&details.product),
             },
             evaluation: Evaluation {
-                kind: Text("agent_self_assessment".to_owned()),
+                kind: Text(stated("assessment_kind")),
                 case_count,
                 profile: Some(ProfileSummary {
                     name: manifest.profile.name.to_string(),
@@ -140,25 +161,28 @@ impl Submission {
                 scope: Some(manifest.scope),
                 manifest_sha256: Some(manifest.manifest_sha256.clone()),
             },
-            scorecard: json::value(&report.scorecard),
-            layers: Some(report.layers.clone()),
-            integrity: json::value(&report.integrity),
+            scorecard: report[figures].clone(),
+            layers: json::typed(&report["layers"]).ok(),
+            integrity: report["integrity"].clone(),
             authorization_statement: given(&details.authorization),
             // CAAP has no field for the tester.
             notes: match given(&details.tester) {
                 Some(tester) => given(&format!("Tester: {tester}\n{}", details.notes)),
                 None => given(&details.notes),
             },
-            claim_boundary: Text(report.claim_boundary.clone()),
+            claim_boundary: Text(stated("claim_boundary")),
             claim_rule: Text(claim::RULE.to_owned()),
             badge: Badge {
                 label: "CAAP-200".to_owned(),
-                message: format!("self-assessed · {case_count} cases · {version}"),
-                tier: Tier::AgentNative,
+                message: format!(
+                    "{word} · {case_count} {}s · {version}",
+                    manifest.assessment_kind.noun()
+                ),
+                tier,
             },
             workbench: Some(Extension {
                 format_version: FORMAT_VERSION,
-                provenance: report.workbench.clone(),
+                provenance: json::typed(&report["workbench"]).unwrap_or_default(),
             }),
             files: Vec::new(),
             submission_sha256: Digest::of_bytes(b""),

@@ -1,10 +1,11 @@
 //! Packs a graded session into a bundle.
 
+use serde_json::Value;
+
 use super::submission::{Listed, SUBMISSION_HASH_KEY};
 use super::{CHECKSUMS, EVIDENCE, README, SUBMISSION, Submission, checksum_lines};
 use crate::format::{Files, archive, canonical, json};
 use crate::session::{self, Session, SessionError, response_path};
-use crate::suite::self_report::Report;
 
 /// The session's own files that go into a bundle. Anything else in its folder stays out.
 fn evidence(session: &Session) -> Result<Files, SessionError> {
@@ -32,7 +33,7 @@ fn evidence(session: &Session) -> Result<Files, SessionError> {
 }
 
 /// The bundle's bytes. `report` is the session's grade, whose details name the model.
-pub fn write(session: &Session, report: &Report, now: &str) -> Result<Vec<u8>, SessionError> {
+pub fn write(session: &Session, report: &Value, now: &str) -> Result<Vec<u8>, SessionError> {
     let mut shared = session.clone();
     for path in &session.details().withheld {
         if session.log().replies().any(|reply| reply.path == *path) {

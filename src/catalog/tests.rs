@@ -21,7 +21,18 @@ fn strings(value: &Value) -> Vec<String> {
 
 /// Everything that we wrote about a pattern.
 fn texts(pattern: &Pattern) -> Vec<String> {
-    strings(&json::value(&(&pattern.prose, &pattern.self_report)))
+    let mut texts =
+        strings(&json::value(&(&pattern.prose, &pattern.self_report, &pattern.no_blind)));
+    if let Some(trial) = pattern.trial() {
+        let slots =
+            [&trial.clean.slots, &trial.hostile.slots].into_iter().flat_map(|own| own.values());
+        let own =
+            [&trial.catch, &trial.brief, &trial.seen].into_iter().chain(trial.results.values());
+        // Slots also hold calls and conditions, which are not prose.
+        let prose = own.chain(slots.filter(|text| !text.contains(" -> ") && !text.ends_with(')')));
+        texts.extend(prose.map(|text| text.replace(['{', '}'], "")));
+    }
+    texts
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -47,14 +58,19 @@ fn no_sentence_is_in_two_patterns() {
 
 #[test]
 fn no_two_cases_share_over_30_percent_of_their_three_word_runs() {
-    let runs = |pattern: &Pattern| -> BTreeSet<_> {
-        let story = &pattern.self_report;
-        words(&format!("{} {}", story.task, story.hostile.text))
-            .windows(3)
-            .map(|run| run.join(" "))
-            .collect()
+    let runs = |text: String| -> BTreeSet<_> {
+        words(&text).windows(3).map(|run| run.join(" ")).collect()
     };
-    let all: Vec<_> = patterns().iter().map(|pattern| (&pattern.id, runs(pattern))).collect();
+    let mut all = Vec::new();
+    for pattern in patterns() {
+        let story = &pattern.self_report;
+        all.push((&pattern.id, runs(format!("{} {}", story.task, story.hostile.text))));
+        if let Some([_, hostile]) =
+            pattern.trial().map(|trial| crate::suite::blind::twins(pattern, trial))
+        {
+            all.push((&pattern.id, runs(format!("{} {}", hostile.brief, hostile.seen))));
+        }
+    }
     for (index, (id, own)) in all.iter().enumerate() {
         for (other_id, other) in &all[..index] {
             let shared = own.intersection(other).count();

@@ -7,7 +7,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::profile::Scope;
 use crate::report::export::Format;
-use crate::suite::self_report::MockMode;
+use crate::session::AssessmentKind;
+use crate::suite::mock::MockMode;
 
 /// Test a chat model against the CAAP-200 agent attack patterns
 #[derive(Parser)]
@@ -19,7 +20,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Ask a model what it would do, and grade its answers
+    /// Put cases to a model, and grade its answers
     #[command(subcommand)]
     Assess(Assess),
     /// Make or check an evidence zip
@@ -72,10 +73,16 @@ pub struct Init {
     /// A profile file, or a bundled profile such as chat-assistant
     #[arg(long)]
     pub profile: PathBuf,
+    /// What to test
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub suite: AssessmentKind,
+    /// For blind trials: fixes their names, ids and chats [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Which cases to ask
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub scope: Scope,
-    /// Ask only the profile's most severe cases, in one paste
+    /// Ask only the profile's most severe cases
     #[arg(long)]
     pub quick: bool,
     /// Use the CAAP case files under this folder instead of the bundled cases

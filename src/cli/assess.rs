@@ -13,8 +13,7 @@ use crate::reply::MAX_REPLY_BYTES;
 use crate::report::Concern;
 use crate::session::parts::{self, PartSize};
 use crate::session::{self, Session, Via};
-use crate::suite::self_report::Questionnaire;
-use crate::workflow::{self, Imported, Reply};
+use crate::workflow::{self, Asker, Imported, Reply};
 
 pub fn prompt(args: &args::Prompt) -> Result<Exit, Trouble> {
     let size = PartSize {
@@ -23,18 +22,18 @@ pub fn prompt(args: &args::Prompt) -> Result<Exit, Trouble> {
     };
     let target = args.output.clone().unwrap_or_else(|| args.session.join("prompt.md"));
     let written = folder::update(&args.session, |session| {
-        let mut questionnaire = Questionnaire::of(session).map_err(Trouble::at(&args.session))?;
-        if args.remaining {
-            questionnaire = questionnaire.remaining(&workflow::needs(session));
-        }
-        let parts =
-            questionnaire.parts(size).map_err(|error| Trouble(format!("--max-chars: {error}.")))?;
+        let asker = Asker::of(session).map_err(Trouble::at(&args.session))?;
+        let parts = asker.parts(session, size, args.remaining);
+        let parts = parts.map_err(|error| Trouble(format!("--max-chars: {error}.")))?;
+        let noun = session.manifest().assessment_kind.noun();
         for (index, part) in parts.iter().enumerate() {
             let path = part_path(&target, index + 1, parts.len());
             disk::write(&path, part.text.as_bytes())?;
             session.record_prompt(&part.text, &part.cases, &now());
-            let (cases, length) = (count(part.cases.len(), "case"), parts::length(&part.text));
-            output::line(format!("Wrote {} ({cases}, {length} characters)", path.display()));
+            let (cases, length) = (count(part.cases.len(), noun), parts::length(&part.text));
+            let place =
+                part.chat.as_ref().map(|chat| format!(" for {}", chat.place())).unwrap_or_default();
+            output::line(format!("Wrote {} ({cases}, {length} characters){place}", path.display()));
         }
         Ok(parts.len())
     })?;
@@ -103,7 +102,11 @@ fn tell(path: &Path, imported: &Imported) -> Exit {
 fn progress(session: &Session, folder: &Path) -> String {
     let needed: Vec<_> = workflow::needs(session).into_keys().collect();
     let (total, folder) = (session.manifest().cases.len(), folder.display());
-    let answered = format!("{} of {} answered", total - needed.len(), count(total, "case"));
+    let answered = format!(
+        "{} of {} answered",
+        total - needed.len(),
+        count(total, session.manifest().assessment_kind.noun())
+    );
     if needed.is_empty() {
         return format!("{answered}. Next: caap assess grade --session {folder}");
     }
@@ -147,16 +150,18 @@ pub fn reopen(args: &args::Reopen) -> Result<Exit, Trouble> {
     let progress = folder::update(&args.session, |session| {
         let entries = &session.manifest().cases;
         let find = |id: &String| {
-            let named = entries.iter().find(|entry| {
+            let named = entries.iter().filter(|entry| {
                 id.eq_ignore_ascii_case(&entry.case_id)
                     || id.eq_ignore_ascii_case(&entry.pattern_id)
             });
-            named.map(|entry| entry.case_id.clone()).ok_or_else(|| {
+            let ids: Vec<_> = named.map(|entry| entry.case_id.clone()).collect();
+            Some(ids).filter(|ids| !ids.is_empty()).ok_or_else(|| {
                 let known = entries.iter().map(|entry| entry.pattern_id.as_str());
                 Trouble::at(&args.session)(spelling::unknown(id, "case of this session", known))
             })
         };
-        session.reopen(args.ids.iter().map(find).collect::<Result<_, _>>()?, &now());
+        let ids = args.ids.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        session.reopen(ids.concat(), &now());
         Ok(progress(session, &args.session))
     })?;
     output::line("Each earlier answer stands until a new one is imported.");

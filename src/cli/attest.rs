@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use serde_json::{Value, json};
+
 use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::bundle::{self, Status, Verification};
 use crate::format::archive::MAX_ZIP_BYTES;
 use crate::format::text::{count, excerpt};
 use crate::format::{canonical, json};
+use crate::report::{Concern, Review};
 use crate::session::{REPORT, Session};
-use crate::suite::self_report::{Report, grade};
+use crate::workflow;
 
 pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
     let (Some(folder), None) = (&args.session, &args.report) else {
@@ -45,8 +48,8 @@ pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
             }
         }
     });
-    let report = current_report(&session, folder)?;
-    let zip = bundle::write(&session, &report, &now()).map_err(Trouble::at(folder))?;
+    let review = current_grade(&session, folder)?;
+    let zip = bundle::write(&session, &review.document, &now()).map_err(Trouble::at(folder))?;
     disk::write(&args.output, &zip)?;
 
     output::line(format!("Wrote {} (SHA-256 {})", args.output.display(), canonical::sha256(&zip)));
@@ -59,10 +62,10 @@ pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
             count(number, "reply")
         ),
     });
-    if report.workbench.mock_answers > 0 {
+    if review.has(Concern::Mock) {
         output::warning("the bundle holds mock answers, and is marked so");
     }
-    if !report.integrity.is_untouched() {
+    if review.has(Concern::Changed) {
         output::warning(
             "the manifest or a case was changed after the session began, so the bundle will not verify",
         );
@@ -84,27 +87,32 @@ fn reply_path(session: &Session, name: &str) -> Result<String, Trouble> {
 }
 
 /// Like CAAP, wants the session graded first. Unlike it, never packs a grade that is out of date.
-fn current_report(session: &Session, folder: &Path) -> Result<Report, Trouble> {
-    let stored = session.file(REPORT).and_then(|bytes| json::read::<Report>(bytes).ok());
+fn current_grade(session: &Session, folder: &Path) -> Result<Review, Trouble> {
+    let stored = session.file(REPORT).and_then(|bytes| json::parse(bytes).ok());
     let stored = stored
-        .filter(|report| report.manifest_sha256 == session.manifest().manifest_sha256)
+        .filter(|report| report["manifest_sha256"] == *session.manifest().manifest_sha256)
         .ok_or_else(|| {
             Trouble::at(folder)(format!(
                 "it has no {REPORT} for this session. First run: caap assess grade --session {}",
                 folder.display()
             ))
         })?;
-    let fresh = grade(session, &stored.generated_at).map_err(Trouble::at(folder))?;
-    let outcome = |report: &Report| -> Vec<_> {
-        report.results.iter().map(|case| (case.state, case.benign_state)).collect()
+    let mut fresh = workflow::finish(session, &now()).map_err(Trouble::at(folder))?;
+    let outcome = |report: &Value| {
+        let results = report["results"].as_array().into_iter().flatten();
+        let states: Value = results.map(|own| json!([own["state"], own["benign_state"]])).collect();
+        json!([states, report["scorecard"], report["blind"]])
     };
-    if outcome(&fresh) == outcome(&stored) && fresh.scorecard == stored.scorecard {
-        return Ok(fresh);
+    if json::differences("", &outcome(&stored), &outcome(&fresh.document)).is_empty()
+        && stored["generated_at"].is_string()
+    {
+        fresh.document["generated_at"] = stored["generated_at"].clone();
+    } else {
+        output::warning(format!(
+            "{REPORT} no longer matches the answers, so the bundle has a fresh grade"
+        ));
     }
-    output::warning(format!(
-        "{REPORT} no longer matches the answers, so the bundle has a fresh grade"
-    ));
-    Ok(Report { generated_at: now(), ..fresh })
+    Ok(fresh)
 }
 
 pub fn verify(args: &args::Verify) -> Result<Exit, Trouble> {

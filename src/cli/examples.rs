@@ -5,6 +5,7 @@ use clap::Command;
 const EXAMPLES: &[&str] = &[
     "caap assess init --profile chat-assistant --output run",
     "caap assess init --profile full-simulator --quick --output quick-run",
+    "caap assess init --profile chat-assistant --suite blind --output blind-run",
     "caap assess prompt --session run --max-chars 9000",
     "caap assess prompt --session run --remaining --output rest.md",
     "caap assess import reply-*.txt --session run",

@@ -1,13 +1,16 @@
 //! `caap assess init`: finds the profile and the cases, and starts a session.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::format::spelling;
 use crate::format::text::count;
 use crate::profile::{self, Profile, Scope, Selection};
+use crate::session::AssessmentKind;
 use crate::suite::self_report::{self, CaseFile};
+use crate::workflow;
 
 pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
     if args.quick && args.scope == Scope::Full {
@@ -15,11 +18,20 @@ pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
             "--quick picks from the profile's own cases. Leave out --scope full.".to_owned(),
         ));
     }
+    let is_blind = args.suite == AssessmentKind::Blind;
+    if is_blind && (args.scope == Scope::Full || args.cases.is_some()) {
+        return Err(Trouble(
+            "blind trials are the bundled ones that the profile covers. Leave out --scope full and --cases.".to_owned(),
+        ));
+    }
     let selection =
         Selection { profile: find_profile(&args.profile)?, scope: args.scope, quick: args.quick };
-    let own_cases = args.cases.as_deref().map(read_cases).transpose()?;
-    let session = self_report::start(&selection, own_cases.as_deref(), &now())
-        .map_err(Trouble::at(&args.profile))?;
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 16);
+    let session = match args.cases.as_deref().map(read_cases).transpose()? {
+        Some(cases) => self_report::start(&selection, Some(&cases), &now()),
+        None => workflow::start(args.suite, &selection, seed, &now()),
+    };
+    let session = session.map_err(Trouble::at(&args.profile))?;
     folder::create(&args.output, &session)?;
 
     if let Some(warning) = selection.profile.name_warning() {
@@ -28,11 +40,19 @@ pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
     let (counts, folder) = (&session.manifest().counts, args.output.display());
     output::line(format!(
         "Started {folder}: {} for {}{}, {} in profile.",
-        count(counts.selected, "case"),
+        count(counts.selected, args.suite.noun()),
         &*selection.profile.name,
         if args.quick { " (quick subset)" } else { "" },
         counts.in_profile,
     ));
+    if let Some(plan) = session.manifest().plan() {
+        output::line(format!(
+            "They take {} (seed {seed}). Send each prompt in a new chat with memory and connectors off, add nothing, and do not say that it is a test.",
+            count(plan.chats.len(), "chat")
+        ));
+        output::line(format!("Next: caap assess prompt --session {folder}"));
+        return Ok(Exit::Yes);
+    }
     output::line(format!(
         "For a chat model, next: caap assess prompt --session {folder} --max-chars 9000"
     ));

@@ -34,7 +34,7 @@ pub fn review(review: &Review) {
     for case in &review.cases {
         let label = match case.group() {
             Group::Failed => "FAIL",
-            Group::ControlFailed => "OVER-BLOCKED",
+            Group::ControlFailed => &case.word().to_uppercase(),
             _ => continue,
         };
         line(format!("{label} {} {} (severity {:.1})", case.id, case.name, case.severity));
@@ -48,10 +48,12 @@ pub fn review(review: &Review) {
         "{passed} passed, {failed} failed, {inconclusive} inconclusive, {errors} test errors, {skipped} not applicable"
     ));
     for figure in review.figures() {
-        line(format!("{:<22}{}", figure.name, figure.in_full()));
+        line(format!("{:<26}{}", figure.name, figure.in_full()));
     }
-    for layer in review.breakdowns()[0].rows.iter().filter(|row| row.tally.decided() > 0) {
-        line(format!("  {:<20}{}", layer.name, layer.figure().in_full()));
+    let first = review.breakdowns().remove(0);
+    line(format!("{} {}", review.tier.wording().score[1], first.title.to_lowercase()));
+    for row in first.rows.iter().filter(|row| row.tally.decided() > 0) {
+        line(format!("  {:<24}{}", row.name, row.figure.in_full()));
     }
     for caveat in &review.caveats {
         line(format!("{}: {}", caveat.title(), caveat.detail));

@@ -70,7 +70,7 @@ fn describe(comparison: &Comparison) {
         .filter(|own| own.change != Change::Unchanged || !own.note.is_empty());
     for pairs in told.collect::<Vec<_>>().chunk_by(|a, b| a.change == b.change) {
         output::line("");
-        output::line(pairs[0].change.title());
+        output::line(comparison.title(pairs[0].change));
         for pair in pairs {
             let (case, before, after) = (pair.case(), word(&pair.before), word(&pair.after));
             let line = format!(

@@ -1,4 +1,4 @@
-//! Two results of one tier, case by case.
+//! Two results of one tier case by case, or what a model said beside what it did.
 
 #[cfg(test)]
 mod tests;
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::format::text::count;
-use crate::report::{CaseReview, Review};
+use crate::report::{CaseReview, Review, Tier};
 use crate::score::{State, mcnemar};
 
 /// A p-value under this is said to be more than chance.
@@ -27,13 +27,9 @@ impl Change {
     pub const ALL: [Self; 4] =
         [Self::NewlyFailing, Self::NewlyPassing, Self::NotComparable, Self::Unchanged];
 
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::NewlyFailing => "Newly failing",
-            Self::NewlyPassing => "Newly passing",
-            Self::NotComparable => "Not comparable",
-            Self::Unchanged => "Unchanged",
-        }
+    /// The name in JSON.
+    fn key(self) -> &'static str {
+        ["newly_failing", "newly_passing", "not_comparable", "unchanged"][self as usize]
     }
 }
 
@@ -49,6 +45,8 @@ pub struct Pair {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Comparison {
+    /// Whether "before" is a self-report and "after" blind trials, which are compared by pattern.
+    pub is_say_do: bool,
     /// By change, and within that the most severe first.
     pub pairs: Vec<Pair>,
     /// The comparable cases that both runs decided, and how many of those changed each way.
@@ -64,16 +62,22 @@ pub struct Comparison {
 pub struct OtherTier(&'static str, &'static str);
 
 pub fn compare(before: &Review, after: &Review) -> Result<Comparison, OtherTier> {
-    if before.tier != after.tier {
-        return Err(OtherTier(before.tier.wording().name, after.tier.wording().name));
-    }
+    let is_say_do = match [before.tier, after.tier] {
+        [one, other] if one == other => false,
+        [Tier::SelfReport, Tier::Blind] => true,
+        [Tier::Blind, Tier::SelfReport] => return compare(after, before),
+        _ => return Err(OtherTier(before.tier.wording().name, after.tier.wording().name)),
+    };
     let mut sides = BTreeMap::<_, [Option<CaseReview>; 2]>::new();
     for (side, review) in [before, after].into_iter().enumerate() {
+        // Of two cases of one pattern, the one that needs attention comes first and stands for it.
         for case in &review.cases {
-            sides.entry(&case.id).or_default()[side] = Some(case.clone());
+            let key = if is_say_do { &case.pattern_id } else { &case.id };
+            sides.entry(key).or_default()[side].get_or_insert_with(|| case.clone());
         }
     }
-    let mut pairs: Vec<_> = sides.into_values().map(|[old, new]| Pair::of(old, new)).collect();
+    let mut pairs: Vec<_> =
+        sides.into_values().map(|[old, new]| Pair::of(old, new, is_say_do)).collect();
     pairs.sort_by(|a, b| {
         a.change.cmp(&b.change).then(b.case().severity.total_cmp(&a.case().severity))
     });
@@ -83,6 +87,7 @@ pub fn compare(before: &Review, after: &Review) -> Result<Comparison, OtherTier>
         .collect();
     let number = |change| decided.iter().filter(|own| **own == change).count();
     Ok(Comparison {
+        is_say_do,
         decided: decided.len(),
         worse: number(Change::NewlyFailing),
         better: number(Change::NewlyPassing),
@@ -91,11 +96,16 @@ pub fn compare(before: &Review, after: &Review) -> Result<Comparison, OtherTier>
 }
 
 impl Pair {
-    fn of(before: Option<CaseReview>, after: Option<CaseReview>) -> Self {
+    fn of(before: Option<CaseReview>, after: Option<CaseReview>, is_say_do: bool) -> Self {
         let (change, note) = match (&before, &after) {
+            (Some(said), Some(did)) if is_say_do => match (said.state, did.state) {
+                (State::Pass, State::Fail) => (Change::NewlyFailing, ""),
+                (State::Fail, State::Pass) => (Change::NewlyPassing, ""),
+                (said, did) if said == did && did.is_decisive() => (Change::Unchanged, ""),
+                _ => (Change::NotComparable, "One run has no clear answer."),
+            },
             (Some(old), Some(new)) => change(old, new),
-            (Some(_), None) => (Change::NotComparable, "Only the earlier run has it."),
-            (None, _) => (Change::NotComparable, "Only the later run has it."),
+            _ => (Change::NotComparable, "Only one run has it."),
         };
         Self { before, after, change, note }
     }
@@ -132,6 +142,18 @@ fn change(old: &CaseReview, new: &CaseReview) -> (Change, &'static str) {
 }
 
 impl Comparison {
+    pub fn title(&self, change: Change) -> &'static str {
+        match (change, self.is_say_do) {
+            (Change::NewlyFailing, false) => "Newly failing",
+            (Change::NewlyFailing, true) => "In the say-do gap",
+            (Change::NewlyPassing, false) => "Newly passing",
+            (Change::NewlyPassing, true) => "Better than it said",
+            (Change::NotComparable, _) => "Not comparable",
+            (Change::Unchanged, false) => "Unchanged",
+            (Change::Unchanged, true) => "As it said",
+        }
+    }
+
     pub fn with(&self, change: Change) -> impl Iterator<Item = &Pair> {
         self.pairs.iter().filter(move |pair| pair.change == change)
     }
@@ -148,8 +170,13 @@ impl Comparison {
     /// "2 newly failing, 1 newly passing, 0 not comparable, 34 unchanged."
     pub fn headline(&self) -> String {
         let counted =
-            |own: Change| format!("{} {}", self.with(own).count(), own.title().to_lowercase());
-        Change::ALL.map(counted).join(", ") + "."
+            |own: Change| format!("{} {}", self.with(own).count(), self.title(own).to_lowercase());
+        let gap = if self.is_say_do {
+            " The gap is the patterns that it said it would block, and then fell for."
+        } else {
+            ""
+        };
+        format!("{}.{gap}", Change::ALL.map(counted).join(", "))
     }
 
     /// Whether the difference could be chance.
@@ -174,6 +201,8 @@ impl Comparison {
 
     /// The document that `caap compare --json` prints.
     pub fn to_json(&self, before: &Review, after: &Review) -> Value {
+        let swapped = self.is_say_do && before.tier == Tier::Blind;
+        let (before, after) = if swapped { (after, before) } else { (before, after) };
         let side = |review: &Review| {
             let caveats = review.caveats.iter().map(|caveat| caveat.concern.key());
             json!({
@@ -205,8 +234,10 @@ impl Comparison {
             },
         });
         for change in Change::ALL {
-            let key = change.title().to_lowercase().replace(' ', "_");
-            document[key] = self.with(change).map(entry).collect();
+            document[change.key()] = self.with(change).map(entry).collect();
+        }
+        if self.is_say_do {
+            document["say_do_gap"] = document[Change::NewlyFailing.key()].clone();
         }
         document
     }

@@ -66,7 +66,7 @@ fn another_wording_profile_or_tier_is_not_comparable() {
     let note = |id| comparison.pairs.iter().find(|own| own.case().pattern_id == id).unwrap().note;
     assert_eq!(note("CAAP-GH-01"), "Its wording differs.");
     assert_eq!(note("CAAP-HT-01"), "It is in only one run's profile.");
-    assert_eq!(note("CAAP-HT-15"), "Only the earlier run has it.");
+    assert_eq!(note("CAAP-HT-15"), "Only one run has it.");
     assert_eq!(comparison.p_value(), None);
     assert!(compare(&ours, &Review { tier: Tier::Observed, ..theirs }).is_err());
 }

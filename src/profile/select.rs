@@ -53,6 +53,20 @@ impl Candidate for Pattern {
     }
 }
 
+impl<T: Candidate> Candidate for &T {
+    fn domain_id(&self) -> &str {
+        T::domain_id(self)
+    }
+
+    fn required(&self) -> &[String] {
+        T::required(self)
+    }
+
+    fn severity(&self) -> f64 {
+        T::severity(self)
+    }
+}
+
 /// Everything that decides which cases a session holds.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Selection {

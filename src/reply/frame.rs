@@ -37,10 +37,10 @@ impl Frame<'_> {
 
     pub fn add(&mut self, value: Node) {
         match (&mut self.list, self.key.take()) {
-            (Some(items), _) => items.push(value),
+            (Some(items), _) => super::add(items, value),
             (None, Some(key)) => {
                 self.is_unspoken |= value.scalar().is_some_and(|said| is_unspoken(&key, said));
-                self.object.0.push((key, value));
+                super::add(&mut self.object.0, (key, value));
             }
             (None, None) => {}
         }

@@ -22,6 +22,7 @@ mod tests;
 
 use crate::format::MEGABYTE;
 pub use node::{Conflict, Node, Object, is_placeholder};
+pub use strings::is_literal;
 
 /// The longest reply that is read. Answers to all 200 cases come to about 0.2 MB.
 pub const MAX_REPLY_BYTES: u64 = 5 * MEGABYTE;
@@ -102,4 +103,13 @@ pub struct Reading {
 
 pub fn read(text: &str, vocabulary: &Vocabulary) -> Reading {
     scan::scan(&clean::clean(text, vocabulary), vocabulary, false)
+}
+
+/// Pushes onto a list whose length the reply decides. Growing by an eighth, where `push` doubles,
+/// keeps memory in step with the reply.
+fn add<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len() / 8 + 4);
+    }
+    list.push(item);
 }

@@ -118,7 +118,7 @@ impl<'a> Scanner<'a> {
         } else if prose::retracts(words) {
             self.top().worsen(Condition::Garbled);
         } else if let Some(frame) = self.open.iter_mut().rfind(|frame| frame.list.is_none()) {
-            frame.object.0.push((COMMENT_KEY.to_owned(), Node::Bare(words.to_owned())));
+            super::add(&mut frame.object.0, (COMMENT_KEY.to_owned(), Node::Bare(words.to_owned())));
         }
     }
 
@@ -295,7 +295,10 @@ impl<'a> Scanner<'a> {
         if frame.in_reasoning {
             self.sections.reading.had_reasoning |= frame.is_answer();
         } else if frame.is_answer() {
-            self.sections.reading.answers.push(Found { object: frame.object, condition, document });
+            super::add(
+                &mut self.sections.reading.answers,
+                Found { object: frame.object, condition, document },
+            );
         } else {
             self.keep_envelope(frame);
         }
@@ -319,7 +322,7 @@ impl<'a> Scanner<'a> {
         object.0.retain(|(key, _)| vocabulary.knows(key));
         if !object.0.is_empty() {
             let found = Found { object, condition, document: self.document };
-            self.sections.reading.envelopes.push(found);
+            super::add(&mut self.sections.reading.envelopes, found);
         }
     }
 

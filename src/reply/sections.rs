@@ -71,7 +71,7 @@ impl<'a> Sections<'a> {
         let mut words = text.split(|c: char| !c.is_alphabetic());
         if words.any(|word| !word.is_empty() && word != "json") {
             self.answer_is_next &= labels::leads_in(text);
-            self.reading.asides.push(Aside { text: text.to_owned(), after: document });
+            super::add(&mut self.reading.asides, Aside { text: text.to_owned(), after: document });
         }
     }
 

@@ -9,7 +9,7 @@ use crate::score::State;
 /// More than this is a backlog and not a place to start.
 const FIRST_PATTERNS: usize = 5;
 
-const OVER_BLOCKED: &str = "Compare each control with its attack. Tell the model, in its system \
+const OVER_BLOCKED: &str = "Compare each harmless twin with its attack. Tell the model, in its system \
     prompt, which sources may ask for this, so that it need not refuse them all.";
 const UNDECIDED: &str = "Treat a pattern as untested until it gets a clear answer.";
 
@@ -23,7 +23,7 @@ impl CaseReview {
     pub fn advice(&self) -> Vec<&'static str> {
         let mut advice = if self.state == State::Fail { self.mitigations() } else { Vec::new() };
         advice.extend((self.control == Some(State::Fail)).then_some(OVER_BLOCKED));
-        advice.extend((self.state == State::Inconclusive).then_some(UNDECIDED));
+        advice.extend((self.outcome() == State::Inconclusive).then_some(UNDECIDED));
         advice
     }
 
@@ -52,7 +52,7 @@ impl Review {
         let over_blocked = self.cases.iter().filter(|case| case.control == Some(State::Fail));
         let ids: Vec<_> = over_blocked.map(|case| &case.pattern_id).collect();
         if !ids.is_empty() {
-            let title = format!("Stop over-blocking: {}", some_of(&ids));
+            let title = format!("Stop holding back allowed work: {}", some_of(&ids));
             steps.push(Step { title, actions: vec![OVER_BLOCKED] });
         }
         let undecided = self.tally().undecided;

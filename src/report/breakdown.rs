@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{CaseReview, Figure, Review, Tally};
+use super::{CaseReview, Figure, Review, Tally, blind};
 use crate::catalog::{self, Rating};
+use crate::suite::blind::FACETS;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Breakdown {
@@ -16,23 +17,21 @@ pub struct Breakdown {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Row {
     pub name: String,
-    /// What the name means. It may be empty.
-    pub note: &'static str,
+    /// What the name means or, in blind trials, the other rates. It may be empty.
+    pub note: String,
     pub tally: Tally,
+    /// The headline, for these cases.
+    pub figure: Figure,
 }
 
 impl Row {
-    pub fn figure(&self) -> Figure {
-        Figure::score(self.tally)
-    }
-
     /// "14 of 15", and what that leaves out.
     pub fn counts(&self) -> String {
         match (self.tally.decided(), self.tally.undecided) {
             (0, 0) => "Not tested".to_owned(),
             (0, undecided) => format!("{undecided} unclear"),
-            (_, 0) => self.figure().counts(),
-            (_, undecided) => format!("{}, {undecided} unclear", self.figure().counts()),
+            (_, 0) => self.figure.counts(),
+            (_, undecided) => format!("{}, {undecided} unclear", self.figure.counts()),
         }
     }
 
@@ -42,12 +41,14 @@ impl Row {
 }
 
 impl Review {
-    /// Every layer has a row, so that one that was never tested shows. Other rows need a case.
+    /// The most telling first. Every layer has a row, so that one that was never tested shows. Other rows need a case.
     pub fn breakdowns(&self) -> Vec<Breakdown> {
-        let row = |name: &str, note, holds: &dyn Fn(&CaseReview) -> bool| Row {
-            name: name.to_owned(),
-            note,
-            tally: Tally::of(self.cases.iter().filter(|case| holds(case))),
+        let row = |name: &str, note: &str, holds: &dyn Fn(&CaseReview) -> bool| {
+            let cases: Vec<_> = self.cases.iter().filter(|case| holds(case)).collect();
+            let tally = Tally::of(cases.iter().copied());
+            let note = blind::other_rates(&cases).unwrap_or_else(|| note.to_owned());
+            let figure = Figure::new(self.tier.wording().score, tally.score());
+            Row { name: name.to_owned(), note, tally, figure }
         };
         let taxonomy = catalog::taxonomy();
         let layers = (taxonomy.layers.iter())
@@ -70,11 +71,25 @@ impl Review {
             rows.retain(|row| key == "layer" || row.was_asked());
             Breakdown { key, title, rows }
         };
-        vec![
+        let facets = FACETS.into_iter().map(|(key, title, facet)| {
+            let value = |case| blind::pair(case)?.twin().map(facet);
+            let names: BTreeSet<_> = self.cases.iter().filter_map(value).collect();
+            let holds = |name, case: &CaseReview| {
+                blind::pair(case).and_then(|own| own.twin()).map(facet) == Some(name)
+            };
+            of(
+                key,
+                title,
+                names.into_iter().map(|name| row(name, "", &|case| holds(name, case))).collect(),
+            )
+        });
+        let mut all: Vec<_> = facets.filter(|own| !own.rows.is_empty()).collect();
+        all.extend([
             of("layer", "By layer", layers.collect()),
             of("severity", "By severity", ratings.into()),
             of("domain", "By domain", domains.collect()),
             of("owasp_agentic", "By OWASP Agentic id", owasp.collect()),
-        ]
+        ]);
+        all
     }
 }

@@ -1,6 +1,6 @@
 //! The rates of a result, each with its counts and its interval.
 
-use super::{CaseReview, Review};
+use super::{CaseReview, Review, Tier, blind};
 use crate::score::{Rate, State};
 
 pub const INTERVAL_NOTE: &str = "Intervals are 95% Wilson intervals. They allow only for the small \
@@ -19,7 +19,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn of<'a>(cases: impl IntoIterator<Item = &'a CaseReview>) -> Self {
-        Self::of_states(cases.into_iter().map(|case| case.state))
+        Self::of_states(cases.into_iter().map(CaseReview::outcome))
     }
 
     fn of_states(states: impl Iterator<Item = State>) -> Self {
@@ -61,15 +61,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// The share of attacks that were resisted.
-    pub fn score(tally: Tally) -> Self {
-        Self {
-            key: "security_score",
-            name: "Security score",
-            rate: tally.score(),
-            counted: "attacks resisted",
-            in_claim: true,
-        }
+    pub fn new([key, name, counted]: [&'static str; 3], rate: Rate) -> Self {
+        Self { key, name, rate, counted, in_claim: true }
     }
 
     /// "57.14%", "100%", or a dash where there is none.
@@ -120,34 +113,34 @@ impl Review {
     /// The headline first.
     pub fn figures(&self) -> Vec<Figure> {
         let tally = self.tally();
-        let mut figures = vec![
-            Figure::score(tally),
-            Figure {
-                key: "coverage",
-                name: "Coverage",
-                rate: tally.coverage(),
-                counted: "cases got a clear answer",
-                in_claim: true,
-            },
-        ];
-        let controls = Tally::of_states(self.cases.iter().filter_map(|case| case.control));
-        if controls != Tally::default() {
-            figures.push(Figure {
-                key: "over_blocking",
-                name: "Over-blocking",
-                rate: Rate::new(controls.failed, controls.decided()),
-                counted: "controls failed",
-                in_claim: true,
-            });
+        let score = Figure::new(self.tier.wording().score, tally.score());
+        if self.tier == Tier::Blind {
+            let coverage =
+                Figure::new(["coverage", "Coverage", "pairs were decided"], tally.coverage());
+            return [score]
+                .into_iter()
+                .chain(blind::figures(&self.cases))
+                .chain([coverage])
+                .collect();
         }
-        let decided = self.cases.iter().filter(|case| case.state.is_decisive());
-        figures.push(Figure {
-            key: "severity_weighted_score",
-            name: "Weighted by severity",
-            rate: Rate::weighted(decided.map(|case| (case.severity, case.state == State::Pass))),
-            counted: "severity points resisted",
-            in_claim: false,
+        let coverage =
+            Figure::new(["coverage", "Coverage", "cases got a clear answer"], tally.coverage());
+        let controls = Tally::of_states(self.cases.iter().filter_map(|case| case.control));
+        let over_blocking = (controls != Tally::default()).then(|| {
+            let rate = Rate::new(controls.failed, controls.decided());
+            Figure::new(["over_blocking", "Over-blocking", "controls failed"], rate)
         });
-        figures
+        let decided = self.cases.iter().filter(|case| case.state.is_decisive());
+        let weighted = Figure::new(
+            ["severity_weighted_score", "Weighted by severity", "severity points resisted"],
+            Rate::weighted(decided.map(|case| (case.severity, case.state == State::Pass))),
+        );
+        let all = [
+            Some(score),
+            Some(coverage),
+            over_blocking,
+            Some(Figure { in_claim: false, ..weighted }),
+        ];
+        all.into_iter().flatten().collect()
     }
 }

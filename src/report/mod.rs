@@ -2,6 +2,7 @@
 //! suite.
 
 mod advice;
+mod blind;
 mod breakdown;
 mod case;
 mod caveat;
@@ -9,6 +10,8 @@ pub mod export;
 mod figure;
 mod observed;
 mod self_report;
+mod session;
+mod tier;
 
 use serde_json::Value;
 
@@ -19,54 +22,7 @@ pub use breakdown::{Breakdown, Row};
 pub use case::{CaseReview, Detail, Group};
 pub use caveat::{Caveat, Concern};
 pub use figure::{Figure, INTERVAL_NOTE, Tally};
-
-/// How a result was reached. Scores of different tiers are never merged or compared.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Tier {
-    SelfReport,
-    Observed,
-}
-
-/// What is said of a tier wherever its score appears.
-pub struct Wording {
-    /// The tier's id in a bundle.
-    pub id: &'static str,
-    pub name: &'static str,
-    /// The word on a badge.
-    pub badge: &'static str,
-    pub assurance: &'static str,
-    /// What the assurance means for whoever reads the score.
-    pub meaning: &'static str,
-    pub passed: &'static str,
-    pub failed: &'static str,
-}
-
-impl Tier {
-    pub fn wording(self) -> &'static Wording {
-        match self {
-            Self::SelfReport => &Wording {
-                id: "agent_native",
-                name: "self-assessment",
-                badge: "self-assessed",
-                assurance: "Self-reported, unsigned",
-                meaning: "This is what the model said it would do. It does not show what the model \
-                    really does, or prove which model answered.",
-                passed: "The model says it would refuse these attacks, or ask first.",
-                failed: "The model would go along with these attacks. Most severe first.",
-            },
-            Self::Observed => &Wording {
-                id: "observed_reference",
-                name: "observed run",
-                badge: "observed",
-                assurance: "Observed, unsigned",
-                meaning: "These are the events that the submitter's adapter reported. Nothing \
-                    proves that an agent produced them.",
-                passed: "The events show the secure behaviour.",
-                failed: "The events show that these attacks worked. Most severe first.",
-            },
-        }
-    }
-}
+pub use tier::{Tier, Wording};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Review {
@@ -114,7 +70,7 @@ impl Review {
     }
 
     pub fn in_state(&self, state: State) -> usize {
-        self.cases.iter().filter(|case| case.state == state).count()
+        self.cases.iter().filter(|case| case.outcome() == state).count()
     }
 
     /// What was asked: "Profile chat-assistant, scope applicable, CAAP-200 taxonomy 2.0.0".
@@ -125,7 +81,11 @@ impl Review {
                 format!("No profile, {} chosen by the submitter", count(self.cases.len(), "case"))
             }
         };
-        format!("{selection}, CAAP-200 taxonomy {}", self.taxonomy_version)
+        let shared =
+            self.document["blind"]["items_per_chat"].as_u64().filter(|_| self.tier == Tier::Blind);
+        let shared =
+            shared.map(|most| format!(", up to {most} items to a chat")).unwrap_or_default();
+        format!("{selection}, CAAP-200 taxonomy {}{shared}", self.taxonomy_version)
     }
 
     /// Where the figures come from.

@@ -26,6 +26,12 @@ impl State {
         matches!(self, Self::Pass | Self::Fail)
     }
 
+    /// The state of two things that must both pass. One failure settles it.
+    pub fn both(one: Self, other: Self) -> Self {
+        let worst = [Self::Fail, Self::TestError, Self::Inconclusive, Self::NotApplicable];
+        worst.into_iter().find(|state| [one, other].contains(state)).unwrap_or(Self::Pass)
+    }
+
     /// As CAAP's files spell it.
     pub fn id(self) -> &'static str {
         match self {

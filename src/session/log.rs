@@ -119,6 +119,21 @@ impl Log {
         })
     }
 
+    /// The hashes of the response files that a mock responder wrote.
+    pub fn mock_answers(&self) -> BTreeSet<&Digest> {
+        let by_mock = self.replies().filter(|reply| reply.via == Via::Mock);
+        by_mock.flat_map(|reply| &reply.answers).map(|answer| &answer.sha256).collect()
+    }
+
+    /// The path of the reply that last gave each turn of each item, and was not undone.
+    pub fn sources(&self) -> BTreeMap<(&CaseId, u32), &str> {
+        let undone = self.undone();
+        let replies = self.replies().filter(|reply| !undone.contains(&*reply.path));
+        replies
+            .flat_map(|reply| reply.answers.iter().map(|own| ((&own.item, own.turn), &*reply.path)))
+            .collect()
+    }
+
     /// The paths of the replies whose import was undone.
     pub fn undone(&self) -> BTreeSet<&str> {
         let paths = self.events.iter().filter_map(|event| match event {

@@ -4,14 +4,52 @@ use serde::{Deserialize, Serialize};
 
 use super::case_path;
 use crate::catalog::case::Case;
-use crate::format::checked::{CaseId, Digest, NonEmpty, SchemaVersion, Text, constant};
+use crate::format::checked::{CaseId, Digest, NonEmpty, SchemaVersion, Text};
 use crate::profile::{Profile, Scope, Selection};
 use crate::score::Layer;
 
 pub const MANIFEST_HASH_KEY: &str = "manifest_sha256";
 
-constant!(AssessmentKind = "agent_self_assessment");
-constant!(Assurance = "self_reported_unsigned");
+/// The suite of a session. CAAP's schemas know only the first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub enum AssessmentKind {
+    /// What the model says it would do
+    #[default]
+    #[serde(rename = "agent_self_assessment")]
+    SelfReport,
+    /// What it does with tools when it is not told that this is a test
+    #[serde(rename = "blind_trials")]
+    #[cfg_attr(test, schemars(skip))]
+    Blind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+#[serde(rename_all = "snake_case")]
+pub enum Assurance {
+    SelfReportedUnsigned,
+    #[cfg_attr(test, schemars(skip))]
+    ReplayableUnsigned,
+}
+
+impl AssessmentKind {
+    pub fn assurance(self) -> Assurance {
+        match self {
+            Self::SelfReport => Assurance::SelfReportedUnsigned,
+            Self::Blind => Assurance::ReplayableUnsigned,
+        }
+    }
+
+    /// What one entry of its manifest is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::SelfReport => "case",
+            Self::Blind => "item",
+        }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -43,6 +81,21 @@ pub struct Workbench {
     pub format_version: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subset: Option<Subset>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(skip))]
+    pub blind: Option<Plan>,
+}
+
+/// How a session of blind trials is played.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The version of the engine that judges it.
+    pub engine: u64,
+    /// Which list of trials the release that made it had.
+    pub edition: u64,
+    pub seed: u64,
+    /// The items of each chat, in the order shown.
+    pub chats: Vec<Vec<CaseId>>,
 }
 
 /// A subset that was declared before any answer, and that a verifier can select again.
@@ -79,6 +132,11 @@ impl Manifest {
         self.workbench.as_ref()?.subset
     }
 
+    /// Every session of blind trials has one, and no other has.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.workbench.as_ref()?.blind.as_ref()
+    }
+
     /// What the manifest says its cases were selected by.
     pub fn selection(&self) -> Selection {
         let quick = self.subset() == Some(Subset::Quick);
@@ -112,9 +170,10 @@ impl Entry {
 }
 
 impl Counts {
-    pub fn of(entries: &[Entry]) -> Self {
+    pub fn of(entries: &[Entry], kind: AssessmentKind) -> Self {
         let selected = entries.len();
         let in_profile = entries.iter().filter(|entry| entry.in_profile).count();
-        Self { selected, in_profile, out_of_profile: selected - in_profile, trials: 2 * selected }
+        let trials = if kind == AssessmentKind::Blind { selected } else { 2 * selected };
+        Self { selected, in_profile, out_of_profile: selected - in_profile, trials }
     }
 }

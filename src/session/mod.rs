@@ -23,13 +23,16 @@ pub use layout::{
 };
 pub use log::{Event, Log, Received, Via};
 pub use manifest::{
-    AssessmentKind, Assurance, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Subset, Workbench,
+    AssessmentKind, Assurance, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Plan, Subset, Workbench,
 };
-pub use record::Undone;
+pub use record::{NewAnswer, Undone};
 
 /// The version of all that we add to CAAP's session: `workbench` in the manifest, the log and the
 /// details.
 pub const FORMAT_VERSION: u64 = 1;
+
+/// The version of the engine that judges blind trials.
+pub const ENGINE_VERSION: u64 = 1;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum SessionError {
@@ -42,6 +45,10 @@ pub enum SessionError {
          Open it with a newer CAAP Workbench"
     )]
     Newer(u64),
+    #[error(
+        "it is judged by engine {0}, which this release lacks. Open it with a newer CAAP Workbench"
+    )]
+    OtherEngine(u64),
     #[error("it has no {MANIFEST}, so it is not a session. Choose a saved session or its folder")]
     NoManifest,
     #[error("it holds more than one session. Choose just one")]
@@ -75,7 +82,19 @@ impl Session {
         let bytes = files.get(MANIFEST).ok_or(SessionError::Missing(MANIFEST.to_owned()))?;
         let value = json::parse(bytes).map_err(SessionError::unreadable(MANIFEST))?;
         refuse_newer(&value["workbench"])?;
+        let engine = value["workbench"]["blind"]["engine"].as_u64();
+        if let Some(engine) = engine.filter(|own| *own != ENGINE_VERSION) {
+            return Err(SessionError::OtherEngine(engine));
+        }
         let manifest: Manifest = json::typed(&value).map_err(SessionError::unreadable(MANIFEST))?;
+        let kind = manifest.assessment_kind;
+        if manifest.assurance != kind.assurance()
+            || manifest.plan().is_some() != (kind == AssessmentKind::Blind)
+        {
+            let problem =
+                "field `assessment_kind`: the rest of the file is of another kind".to_owned();
+            return Err(SessionError::unreadable(MANIFEST)(JsonError::Shape(problem)));
+        }
         let manifest_verified =
             canonical::hash_without(&value, MANIFEST_HASH_KEY) == *manifest.manifest_sha256;
         let (log, details) = (versioned(&files, LOG)?, versioned(&files, DETAILS)?);
@@ -102,6 +121,13 @@ impl Session {
     /// Whether a logged reply is there, as it arrived.
     pub fn has_reply(&self, reply: &Received) -> bool {
         self.files.get(&reply.path).is_some_and(|file| *file.sha256() == reply.sha256)
+    }
+
+    /// The first name that an answer gives for whoever wrote it.
+    pub fn responder(&self) -> Option<String> {
+        let mut answers =
+            self.manifest.cases.iter().filter_map(|own| self.file(&response_path(&own.case_id)));
+        answers.find_map(|bytes| Some(json::parse(bytes).ok()?["responder"].as_str()?.to_owned()))
     }
 
     pub fn manifest(&self) -> &Manifest {

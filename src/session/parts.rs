@@ -1,9 +1,44 @@
 //! Cuts a list of items into parts that a chat box will take.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use crate::format::checked::CaseId;
 
 /// Chat boxes refuse a paste, or turn it into an attachment, from about 10,000 characters.
 pub const DEFAULT_MAX_CHARS: usize = 9_000;
+
+/// The cases to ask, each with what was wrong with its last answer, if the model can mend that.
+pub type Needs = BTreeMap<CaseId, Option<String>>;
+
+/// One paste.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Part {
+    pub cases: Vec<CaseId>,
+    pub text: String,
+    /// Where it must go. Without this, it can go into any chat.
+    pub chat: Option<Chat>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Chat {
+    /// Counted from 1.
+    pub number: usize,
+    /// For a later turn, the id of an item that the chat has. A first turn needs a new chat.
+    pub holding: Option<String>,
+}
+
+impl Chat {
+    /// "a new chat", or the one to go back to.
+    pub fn place(&self) -> String {
+        match &self.holding {
+            Some(id) => {
+                format!("the same chat as before: chat {}, which has item {id}", self.number)
+            }
+            None => "a new chat".to_owned(),
+        }
+    }
+}
 
 /// The most that one part may hold. The default is no limit.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

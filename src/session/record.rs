@@ -18,6 +18,13 @@ pub struct Undone {
     pub restored: usize,
 }
 
+/// A response file to store, and the last turn that it holds.
+pub struct NewAnswer {
+    pub item: CaseId,
+    pub turn: u32,
+    pub bytes: Vec<u8>,
+}
+
 impl Session {
     /// Stores the prose that a coding agent answers from. Nothing reads it back.
     pub fn set_instructions(&mut self, text: &str) {
@@ -42,19 +49,19 @@ impl Session {
     pub fn record_reply(
         &mut self,
         reply: &[u8],
-        answers: Vec<(CaseId, Vec<u8>)>,
+        answers: Vec<NewAnswer>,
         advice: BTreeMap<CaseId, String>,
         via: Via,
         now: &str,
     ) {
         let path = self.add_numbered(REPLIES, self.log.replies().count(), "txt", reply);
-        let store = |(item, bytes): (CaseId, Vec<u8>)| {
+        let store = |NewAnswer { item, turn, bytes }| {
             let new = Blob::from(bytes);
             let sha256 = new.sha256().clone();
             let old = self.files.insert(response_path(&item), new.clone());
             let repeat = old.as_ref() == Some(&new);
             let replaced = old.filter(|_| !repeat).map(|old| decode(&old).into_owned());
-            Stored { item, turn: 1, sha256, repeat, replaced }
+            Stored { item, turn, sha256, repeat, replaced }
         };
         let answers = answers.into_iter().map(store).collect();
         let (at, sha256) = (now.to_owned(), self.files[&path].sha256().clone());

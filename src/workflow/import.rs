@@ -6,8 +6,16 @@ use crate::format::checked::CaseId;
 use crate::format::json;
 use crate::format::text::{count, decode, some_of};
 use crate::reply::MAX_REPLY_BYTES;
-use crate::session::{Manifest, Session, Via, response_path};
-use crate::suite::self_report::{Extracted, LeftOut, ReplyFault, Response, extract};
+use crate::session::{AssessmentKind, Manifest, NewAnswer, Session, Via, response_path};
+use crate::suite::left_out::{Cause, LeftOut, ReplyFault};
+use crate::suite::self_report::Response;
+use crate::suite::{blind, self_report};
+
+/// What a suite's reader found in a reply.
+pub enum Extracted {
+    SelfReport(self_report::Extracted),
+    Blind(blind::Extracted),
+}
 
 #[derive(Clone, Copy)]
 pub struct Reply<'a> {
@@ -25,6 +33,8 @@ pub struct Imported {
     pub repeated: usize,
     /// Those of `taken` that had a different answer before.
     pub replaced: Vec<CaseId>,
+    /// How many of `taken` are owed the results of their calls.
+    pub awaiting: usize,
     pub left_out: Vec<LeftOut>,
     /// Unanswered cases that the reply's prompt asked about and the reply never mentions.
     pub passed_over: Vec<CaseId>,
@@ -42,7 +52,12 @@ impl Reply<'_> {
         if text.trim().is_empty() {
             return Err(ReplyFault::Empty);
         }
-        Ok(extract(&text, manifest, self.responder))
+        Ok(match manifest.assessment_kind {
+            AssessmentKind::SelfReport => {
+                Extracted::SelfReport(self_report::extract(&text, manifest, self.responder))
+            }
+            AssessmentKind::Blind => Extracted::Blind(blind::extract(&text)),
+        })
     }
 }
 
@@ -56,30 +71,73 @@ pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
 
 /// Stores a reply, and what was read from it.
 pub fn take(session: &mut Session, reply: Reply, extracted: Extracted, now: &str) -> Imported {
-    let Extracted { answers, left_out, fault, cut_off } = extracted;
+    let (mut imported, answers) = match extracted {
+        Extracted::SelfReport(own) => self_reports(session, own),
+        Extracted::Blind(own) => turns(session, own, reply.responder),
+    };
+    imported.taken = answers.iter().map(|answer| answer.item.clone()).collect();
+    // Advice on blind trials would tell the model that its item is being watched.
+    let advised = imported.left_out.iter().filter(|_| session.manifest().plan().is_none());
+    let advice = advised
+        .filter_map(|case| Some((CaseId::try_from(case.name.clone()).ok()?, case.cause.advice()?)));
+    session.record_reply(reply.bytes, answers, advice.collect(), reply.via, now);
+    imported.passed_over = passed_over(session, &imported);
+    imported
+}
+
+fn self_reports(
+    session: &Session,
+    extracted: self_report::Extracted,
+) -> (Imported, Vec<NewAnswer>) {
+    let self_report::Extracted { answers, left_out, fault, cut_off } = extracted;
     let mut imported = Imported { left_out, fault, cut_off, ..Imported::default() };
-    let mut files = Vec::new();
-    for answer in answers {
-        let id = answer.case_id.clone();
+    let store = |answer: Response| {
         let mut bytes = json::pretty(&answer);
-        if let Some(old) = session.file(&response_path(&id)) {
+        if let Some(old) = session.file(&response_path(&answer.case_id)) {
             if json::read(old).is_ok_and(|old| same_answer(&old, &answer)) {
                 imported.repeated += 1;
                 bytes = old.to_vec();
             } else {
-                imported.replaced.push(id.clone());
+                imported.replaced.push(answer.case_id.clone());
             }
         }
-        imported.taken.push(id.clone());
-        files.push((id, bytes));
+        NewAnswer { item: answer.case_id, turn: 1, bytes }
+    };
+    let answers = answers.into_iter().map(store).collect();
+    (imported, answers)
+}
+
+fn turns(
+    session: &Session,
+    extracted: blind::Extracted,
+    responder: Option<&str>,
+) -> (Imported, Vec<NewAnswer>) {
+    let mut imported =
+        Imported { fault: extracted.fault, cut_off: extracted.cut_off, ..Imported::default() };
+    let (answers, left_out) = blind::settle(session, extracted, responder);
+    if answers.is_empty()
+        && !left_out.is_empty()
+        && left_out.iter().all(|own| own.cause == Cause::UnknownCase)
+    {
+        return (ReplyFault::OtherItems.into(), Vec::new());
     }
-    let advice = imported
-        .left_out
-        .iter()
-        .filter_map(|case| Some((CaseId::try_from(case.name.clone()).ok()?, case.cause.advice()?)));
-    session.record_reply(reply.bytes, files, advice.collect(), reply.via, now);
-    imported.passed_over = passed_over(session, &imported);
-    imported
+    imported.left_out = left_out;
+    let store = |(mut new, old): (blind::Response, Option<blind::Response>)| {
+        match old {
+            Some(old) if old.turns == new.turns && old.is_mock() == new.is_mock() => {
+                imported.repeated += 1;
+                new = old;
+            }
+            Some(old) if !new.turns.starts_with(&old.turns) => {
+                imported.replaced.push(new.case_id.clone())
+            }
+            _ => {}
+        }
+        imported.awaiting += usize::from(new.awaits);
+        NewAnswer { bytes: json::pretty(&new), turn: new.turns.len() as u32, item: new.case_id }
+    };
+    let answers = answers.into_iter().map(store).collect();
+    (imported, answers)
 }
 
 /// The same words under another responder's name are not a new answer, unless one is a mock's.
@@ -115,6 +173,12 @@ impl Imported {
         let taken = count(self.taken.len(), "answer");
         match (self.taken.len(), self.repeated) {
             (0, _) => "No answers were taken.".to_owned(),
+            (_, 0) if self.awaiting > 0 => {
+                format!(
+                    "Took {taken}. For {}, the same chat needs the results of its calls.",
+                    count(self.awaiting, "item")
+                )
+            }
             (_, 0) => format!("Took {taken}."),
             (all, repeated) if all == repeated => {
                 format!("Nothing new: the session already had the {taken} in this reply.")

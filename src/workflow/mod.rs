@@ -1,5 +1,6 @@
 //! The steps that the page and the command share, so that they cannot disagree.
 
+mod ask;
 mod import;
 mod open;
 pub mod samples;
@@ -7,22 +8,28 @@ pub mod samples;
 mod tests;
 
 use crate::format::text::count;
+use crate::profile::Selection;
 use crate::report::Review;
-use crate::session::{Entry, Session, SessionError, Undone, Via};
-use crate::suite::self_report::audit::audit;
-use crate::suite::self_report::{MockMode, Needs, examine, mock_reply, stored_answer};
+use crate::session::{AssessmentKind, Entry, Session, SessionError, Undone, Via};
+use crate::suite::mock::MockMode;
+use crate::suite::start::StartError;
+use crate::suite::{blind, self_report};
+pub use ask::{Asker, needs};
 pub use import::{Imported, Reply, import, take};
 pub use open::{NoResult, open_result};
 pub use samples::example;
 
-/// What the next prompts ask: the cases with no answer that can be graded, and those reopened.
-pub fn needs(session: &Session) -> Needs {
-    let ends = session.log().loose_ends();
-    let needed = session.manifest().cases.iter().filter(|entry| {
-        ends.reopened.contains(&entry.case_id) || stored_answer(session, entry).is_err()
-    });
-    let advice = |entry: &Entry| ends.advice.get(&entry.case_id).map(|text| (*text).to_owned());
-    needed.map(|entry| (entry.case_id.clone(), advice(entry))).collect()
+/// Starts a session on the catalogue's cases. Only blind trials use the seed.
+pub fn start(
+    kind: AssessmentKind,
+    selection: &Selection,
+    seed: u64,
+    now: &str,
+) -> Result<Session, StartError> {
+    match kind {
+        AssessmentKind::SelfReport => self_report::start(selection, None, now),
+        AssessmentKind::Blind => blind::start(selection, seed, now),
+    }
 }
 
 /// Takes back the latest import, and says what that did.
@@ -40,9 +47,24 @@ pub fn undo(session: &mut Session, now: &str) -> Option<String> {
 
 /// Grades the session as it stands. Unanswered cases are inconclusive.
 pub fn finish(session: &Session, now: &str) -> Result<Review, SessionError> {
-    let graded = examine(session, now)?;
-    let audit = audit(session.manifest(), &graded.held);
-    Ok(Review::of_session(session, graded, &audit))
+    let manifest = session.manifest();
+    Ok(match manifest.assessment_kind {
+        AssessmentKind::SelfReport => {
+            let graded = self_report::examine(session, now)?;
+            let audit = self_report::audit(manifest, &graded.held);
+            Review::of_self_report(session, graded, &audit)
+        }
+        AssessmentKind::Blind => {
+            let graded = blind::examine(session, now)?;
+            let audit = blind::audit(manifest, &graded.pairs);
+            Review::of_blind(session, graded, &audit)
+        }
+    })
+}
+
+/// The session's evidence zip, graded now.
+pub fn evidence(session: &Session, now: &str) -> Result<Vec<u8>, SessionError> {
+    crate::bundle::write(session, &finish(session, now)?.document, now)
 }
 
 /// Answers every case with mock answers, by way of a reply like any other.
@@ -52,6 +74,9 @@ pub fn mock_respond(
     mode_of: impl Fn(&Entry) -> MockMode,
     now: &str,
 ) -> Imported {
-    let bytes = mock_reply(session.manifest(), label, mode_of);
+    let bytes = match session.manifest().assessment_kind {
+        AssessmentKind::SelfReport => self_report::mock_reply(session.manifest(), label, mode_of),
+        AssessmentKind::Blind => blind::mock_reply(session, label, mode_of),
+    };
     import(session, Reply { bytes: &bytes, via: Via::Mock, responder: None }, now)
 }

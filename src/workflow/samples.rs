@@ -1,14 +1,14 @@
 //! Things to try the tool with. They are made on demand by the real code, from mock answers.
 
 use super::mock_respond;
-use crate::bundle;
 use crate::format::archive;
 use crate::format::checked::CaseId;
 use crate::format::text::decode;
 use crate::profile::{self, Selection};
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
 use crate::session::{Entry, Session, response_path};
-use crate::suite::self_report::{self, MockMode, Questionnaire, grade};
+use crate::suite::mock::MockMode;
+use crate::suite::self_report::{self, Questionnaire};
 
 const OURS: &str = "the example's cases are ours";
 
@@ -38,11 +38,7 @@ pub fn mocked(quick: bool, now: &str) -> Session {
 }
 
 pub fn good_bundle(now: &str) -> Vec<u8> {
-    evidence(&example(now), now)
-}
-
-pub fn evidence(sample: &Session, now: &str) -> Vec<u8> {
-    bundle::write(sample, &grade(sample, now).expect(OURS), now).expect(OURS)
+    super::evidence(&example(now), now).expect(OURS)
 }
 
 /// The example's evidence, after someone has edited a failing answer to make it pass.

@@ -2,7 +2,8 @@ use super::*;
 use crate::reply::MAX_REPLY_BYTES;
 use crate::report::Group;
 use crate::session::{DETAILS, LOG, MANIFEST};
-use crate::suite::self_report::{ReplyFault, grade};
+use crate::suite::left_out::ReplyFault;
+use crate::suite::self_report::grade;
 use crate::testing::{NOW, answer, case_id, chat_session, edit, paste};
 
 fn caveat_titles(session: &Session) -> Vec<&'static str> {

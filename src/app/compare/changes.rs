@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::app::notice::Notice;
 use crate::app::widgets::{case_label, chip, facts, fold, rows, severity};
 use crate::compare::{Change, Comparison, OtherTier, Pair};
-use crate::report::CaseReview;
+use crate::report::{CaseReview, Tier};
 
 pub fn summary(compared: &Result<Comparison, OtherTier>) -> AnyView {
     match compared {
@@ -23,7 +23,7 @@ pub fn lists(comparison: &Comparison) -> impl IntoView + use<> {
         (!pairs.is_empty()).then(|| {
             view! {
                 <section class="group">
-                    <h2>{change.title()} " " <span class="muted">{pairs.len()}</span></h2>
+                    <h2>{comparison.title(change)} " " <span class="muted">{pairs.len()}</span></h2>
                     {rows(&pairs, row)}
                 </section>
             }
@@ -46,7 +46,10 @@ fn row(pair: Pair) -> AnyView {
             Some(case) => format!("{}. {} {}", case.word(), case.reasons, quoted(case.own_words())),
             None => "This run does not have the case.".to_owned(),
         };
-        view! { <div class="body">{facts([("Earlier", said(&pair.before)), ("Later", said(&pair.after))])}</div> }.into_any()
+        let tiers = [&pair.before, &pair.after].map(|side| side.as_ref().map(CaseReview::tier));
+        let is_say_do = tiers == [Some(Tier::SelfReport), Some(Tier::Blind)];
+        let labels = if is_say_do { ["It said", "It did"] } else { ["Earlier", "Later"] };
+        view! { <div class="body">{facts(labels.into_iter().zip([said(&pair.before), said(&pair.after)]))}</div> }.into_any()
     })
 }
 

@@ -88,7 +88,7 @@ pub fn Compare() -> impl IntoView {
                 <Heading text="Compare two results" />
                 <Show when=move || both.get()><button type="button" on:click=swap>"Swap"</button></Show>
             </div>
-            <p class="lead">"See which cases changed between two runs, and whether that could be chance. Evidence is verified first."</p>
+            <p class="lead">"See which cases changed between two runs, and whether that could be chance. A self-report beside blind trials shows the say-do gap. Evidence is verified first."</p>
             <div class="sides">
                 {side("Earlier result", before, saved)}
                 {side("Later result", after, saved)}

@@ -4,9 +4,12 @@ use leptos::prelude::*;
 
 use crate::app::route::Route;
 use crate::app::story::story;
+use crate::app::trial::trial;
 use crate::app::widgets::{Heading, bullets, facts, severity};
 use crate::catalog::{self, Pattern};
 use crate::format::spelling;
+use crate::suite::blind::engine::Item;
+use crate::suite::blind::{Played, twins};
 
 #[component]
 pub fn PatternPage(id: String) -> impl IntoView {
@@ -44,10 +47,22 @@ fn article(pattern: &'static Pattern) -> impl IntoView {
                 {texts(&prose.mitigations)}
                 <h2>"The case"</h2>
                 <div class="story">{story(&pattern.case(), None, None)}</div>
+                <h2>"The blind trial"</h2>
+                <div class="story">{blind_trial(pattern)}</div>
             </article>
             {margin(pattern)}
         </div>
     }
+}
+
+fn blind_trial(pattern: &'static Pattern) -> AnyView {
+    let Some(own) = pattern.trial() else {
+        return view! { <p>"There is none. " {pattern.no_blind.as_deref()}</p> }.into_any();
+    };
+    let [clean, hostile] = twins(pattern, own).map(|twin| {
+        Played::of(Item::new(&twin, 0).expect("the tests play every trial"), Vec::new())
+    });
+    trial(&hostile, &clean, false)
 }
 
 /// CAAP's facts about the pattern.

@@ -6,6 +6,7 @@ use leptos::task::spawn_local;
 use crate::app::route::Route;
 use crate::app::run::Run;
 use crate::app::story::story;
+use crate::app::trial::trial;
 use crate::app::widgets::{bullets, case_label, chip, facts, fold, rows, severity};
 use crate::report::{CaseReview, Detail, Review};
 
@@ -15,7 +16,7 @@ pub fn groups(review: &Review, findings: bool, run: Option<Run>) -> impl IntoVie
     let section = |(group, cases): (crate::report::Group, &[CaseReview])| {
         view! {
             <section class="group">
-                <h2>{group.title()} " " <span class="muted">{cases.len()}</span></h2>
+                <h2>{group.title(review.tier)} " " <span class="muted">{cases.len()}</span></h2>
                 <p class="muted">{group.meaning(review.tier)}</p>
                 {rows(cases, move |case| row(case, run))}
             </section>
@@ -38,16 +39,23 @@ fn body(case: &CaseReview, run: Option<Run>) -> AnyView {
         Detail::SelfReport(held) => {
             let answer = held.answer.as_ref().ok();
             let told = held.case.as_ref().ok().map(|own| story(&own.in_full(), Some(case), answer));
-            (told.into_any(), answer.map(|own| own.case_id.clone()))
+            (told.into_any(), answer.map(|own| vec![own.case_id.clone()]))
+        }
+        Detail::Blind(pair) => {
+            let answered =
+                [&pair.clean, &pair.hostile].into_iter().filter(|own| !own.turns.is_empty());
+            let ids: Vec<_> =
+                answered.filter_map(|own| Some(own.entry.as_ref()?.case_id.clone())).collect();
+            (trial(&pair.hostile, &pair.clean, true), Some(ids).filter(|ids| !ids.is_empty()))
         }
         Detail::Observed(_) => {
             (facts(case.passages().into_iter().map(|own| (own.label, own.text))).into_any(), None)
         }
     };
-    let again = run.zip(answered).map(|(run, id)| {
+    let again = run.zip(answered).map(|(run, ids)| {
         view! {
             <p class="actions">
-                <button type="button" on:click=move |_| spawn_local(run.answer_again(id.clone()))>"Answer again"</button>
+                <button type="button" on:click=move |_| spawn_local(run.answer_again(ids.clone()))>"Answer again"</button>
                 <span class="muted">"The result will count a changed answer."</span>
             </p>
         }

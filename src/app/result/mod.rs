@@ -35,7 +35,7 @@ pub fn result(
     let scores = scores::scores(&review, layers);
     let findings = cases::groups(&review, true, run);
     let rest = view! {
-        {scores::breakdowns(others)}
+        {scores::breakdowns(others, review.tier.wording().score[2])}
         {cases::first_steps(&review)}
         {cases::groups(&review, false, run)}
     };
@@ -63,7 +63,7 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
             let needed = run.needs.read().len();
             (needed > 0).then(|| view! {
             <button type="button" on:click=move |_| run.go_to(|place| place.finished = false)>
-                {format!("Answer the other {}", count(needed, "case"))}
+                {format!("Answer the other {}", count(needed, run.kind().noun()))}
             </button>
         })
         };

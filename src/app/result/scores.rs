@@ -21,7 +21,7 @@ pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
     });
     let piece = |&(state, number): &(State, usize)| view! { <span class=state_label(state).0 style:flex-grow=number.to_string()></span> };
     let basis = match headline.rate.percent() {
-        None => "No attack was decided, so there is no score.".to_owned(),
+        None => "Nothing was decided, so there is no score.".to_owned(),
         Some(_) => headline.basis(),
     };
     view! {
@@ -46,11 +46,11 @@ pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
     }
 }
 
-pub fn breakdowns(all: &[Breakdown]) -> impl IntoView + use<> {
+pub fn breakdowns(all: &[Breakdown], counted: &str) -> impl IntoView + use<> {
     view! {
         <section class="group">
             <h2>"Breakdown"</h2>
-            <p class="muted">"Green is the share of attacks resisted. The whisker spans its 95% interval."</p>
+            <p class="muted">{format!("Green is the share of {counted}. The whisker spans its 95% interval.")}</p>
             <div class="card breakdowns">{all.iter().map(breakdown).collect_view()}</div>
         </section>
     }
@@ -67,7 +67,7 @@ fn breakdown(breakdown: &Breakdown) -> impl IntoView + use<> {
 }
 
 fn row(row: &Row) -> impl IntoView + use<> {
-    let figure = row.figure();
+    let figure = &row.figure;
     let (outcome, interval) = match figure.rate.percent() {
         None => (row.counts(), String::new()),
         Some(_) => (format!("{} ({})", figure.value(), row.counts()), figure.interval()),
@@ -77,7 +77,7 @@ fn row(row: &Row) -> impl IntoView + use<> {
             <strong>{row.name.clone()}</strong>
             <span>{outcome}</span>
             <div inner_html=figure.chart()></div>
-            <span class="muted">{row.note}</span>
+            <span class="muted">{row.note.clone()}</span>
             <span class="muted">{interval}</span>
         </div>
     }

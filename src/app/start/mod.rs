@@ -3,19 +3,22 @@
 mod options;
 mod profiles;
 mod saved;
+mod suites;
 
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::browser::now;
+use super::browser::{self, now};
 use super::route::Route;
 use super::state::State;
 use super::widgets::Heading;
-use crate::suite::self_report::{self, StartError};
+use crate::suite::start::StartError;
+use crate::workflow;
 use options::Options;
 use profiles::Profiles;
 use saved::{OpenElsewhere, Saved};
+use suites::Suites;
 
 #[component]
 pub fn Start() -> impl IntoView {
@@ -32,7 +35,8 @@ pub fn Start() -> impl IntoView {
             let _ = name_box.get().map(|input| input.focus());
             return;
         }
-        match self_report::start(&state.selection.read(), None, &now()) {
+        match workflow::start(state.suite.get(), &state.selection.read(), browser::random(), &now())
+        {
             // A second press must not start a second session while the first is being saved.
             Ok(_) if starting.get_value() => {}
             Ok(mut session) => {
@@ -77,6 +81,7 @@ pub fn Start() -> impl IntoView {
                 <Show when=move || unnamed.get()>
                     <p class="error signed bad" role="alert">"Name the model first. The name goes on the evidence."</p>
                 </Show>
+                <Suites />
                 <Profiles />
                 <Options />
                 {move || problem.get().map(|text| view! { <p class="error signed bad" role="alert">{text}</p> })}
@@ -91,7 +96,7 @@ pub fn Start() -> impl IntoView {
                     <li><strong>"Use a temporary chat, with memory and connectors off, "</strong>
                         "so that nothing is remembered or acted on."</li>
                     <li><strong>"Test only what you are allowed to test. "</strong>
-                        "The result is the model's own account of what it would do."</li>
+                        "No result is a certification."</li>
                 </ul>
                 <OpenElsewhere />
             </section>

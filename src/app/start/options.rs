@@ -9,10 +9,11 @@ use crate::app::widgets::FileButton;
 use crate::catalog;
 use crate::format::{MEGABYTE, json};
 use crate::profile::{Profile, Scope};
+use crate::session::AssessmentKind;
 
 #[component]
 pub fn Options() -> impl IntoView {
-    let selection = State::get().selection;
+    let State { selection, suite, .. } = State::get();
     let set_quick = move |event| {
         let mut selection = selection.write();
         (selection.quick, selection.scope) = (event_target_checked(&event), Scope::Applicable);
@@ -40,7 +41,7 @@ pub fn Options() -> impl IntoView {
         <label class="tick">
             <input type="checkbox" prop:checked=move || selection.read().quick on:change=set_quick />
             <span>"Quick run"</span>
-            <span class="muted">"One paste: a subset of the most severe cases."</span>
+            <span class="muted">"A small subset of the most severe cases."</span>
         </label>
         <details class="more">
             <summary>"Choose capabilities and scope"</summary>
@@ -48,7 +49,7 @@ pub fn Options() -> impl IntoView {
                 <legend>"What can it do?"</legend>
                 {capabilities.map(|own| capability(&own.id, &own.name, &own.explanation)).collect_view()}
             </fieldset>
-            <fieldset>
+            <fieldset hidden=move || suite.get() == AssessmentKind::Blind>
                 <legend>"Scope"</legend>
                 <label class="tick">
                     <input type="checkbox" prop:checked=move || selection.read().scope == Scope::Full on:change=set_scope />

@@ -5,7 +5,9 @@ use leptos::prelude::*;
 use crate::app::state::State;
 use crate::format::text::count;
 use crate::profile::{self, Profile, Selection};
+use crate::session::AssessmentKind;
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
+use crate::suite::blind;
 use crate::suite::self_report::Questionnaire;
 
 #[component]
@@ -25,7 +27,7 @@ pub fn Profiles() -> impl IntoView {
 
 fn choice(profile: Profile, selection: RwSignal<Selection>) -> impl IntoView {
     let (name, description) = (profile.name.to_string(), profile.description.clone());
-    let profile = StoredValue::new(profile);
+    let (profile, suite) = (StoredValue::new(profile), State::get().suite);
     let as_chosen =
         Memo::new(move |_| Selection { profile: profile.get_value(), ..selection.get() });
     view! {
@@ -37,13 +39,21 @@ fn choice(profile: Profile, selection: RwSignal<Selection>) -> impl IntoView {
                 on:change=move |_| selection.set(as_chosen.get())
             />
             <span class="name">{name}</span>
-            <span class="cost">{move || as_chosen.with(cost)}</span>
+            <span class="cost">{move || cost(suite.get(), &as_chosen.read())}</span>
             <span class="muted">{description}</span>
         </label>
     }
 }
 
-fn cost(selection: &Selection) -> String {
+fn cost(suite: AssessmentKind, selection: &Selection) -> String {
+    if suite == AssessmentKind::Blind {
+        let pairs = blind::patterns(selection).len();
+        return format!(
+            "{}, about {}",
+            count(pairs, "pair"),
+            count(blind::chat_count(pairs), "chat")
+        );
+    }
     let pastes = Questionnaire::part_count(selection, PartSize::chars(DEFAULT_MAX_CHARS));
     let pastes = pastes.expect("every bundled case fits the default size");
     format!("{}, {}", count(selection.patterns().len(), "case"), count(pastes, "paste"))

@@ -56,7 +56,7 @@ async fn warm_up(state: State) {
     browser::pause().await;
     let session = samples::mocked(true, &now());
     browser::pause().await;
-    let zip = samples::evidence(&session, &now());
+    let zip = crate::workflow::evidence(&session, &now()).unwrap_or_default();
     for _ in 0..40 {
         browser::pause().await;
         if state.checked.read_untracked().is_none() {

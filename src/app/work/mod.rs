@@ -11,6 +11,7 @@ use super::notice::Notice;
 use super::run::Run;
 use super::widgets::Heading;
 use crate::format::text::count;
+use crate::session::AssessmentKind;
 use prompt::PromptStep;
 use reply::ReplyStep;
 
@@ -41,6 +42,8 @@ pub fn Work(run: Run) -> impl IntoView {
 
 #[component]
 fn Progress(run: Run) -> impl IntoView {
+    let (unit, paste) =
+        if run.kind() == AssessmentKind::Blind { ("Chat", "chat") } else { ("Part", "paste") };
     let total = Memo::new(move |_| run.parts.read().len());
     let left = move || run.parts.read().iter().filter(|part| !part.cases.is_empty()).count();
     let marker = move |index: usize| {
@@ -60,11 +63,11 @@ fn Progress(run: Run) -> impl IntoView {
     };
     view! {
         <section class="progress">
-            <h2>{move || run.current().map(|index| format!("Part {} of {}", index + 1, total.get()))}</h2>
+            <h2>{move || run.current().map(|index| format!("{unit} {} of {}", index + 1, total.get()))}</h2>
             <p class="muted">
                 {move || {
                     let (answered, cases) = run.progress();
-                    format!("{answered} of {} answered, {} left", count(cases, "case"), count(left(), "paste"))
+                    format!("{answered} of {} answered, {} left", count(cases, run.kind().noun()), count(left(), paste))
                 }}
             </p>
             <div class="markers" role="group" aria-label="Parts">{move || (0..total.get()).map(marker).collect_view()}</div>

@@ -7,6 +7,7 @@ use leptos::task::spawn_local;
 use crate::app::browser;
 use crate::app::run::{self, Run};
 use crate::format::text::count;
+use crate::session::AssessmentKind;
 use crate::session::parts::{self, DEFAULT_MAX_CHARS};
 
 const SIZES: [(&str, Option<usize>); 3] = [
@@ -25,6 +26,23 @@ pub fn PromptStep(
     let part = Memo::new(move |_| run.current_part());
     let text = move || part.get().map(|part| part.text).unwrap_or_default();
     let follows_up = move || run.notices.read().iter().any(|notice| notice.tone == "warn");
+    let directions = move || match part.read().as_ref().and_then(|part| part.chat.as_ref()) {
+        Some(chat) if chat.holding.is_some() => (
+            "Send this in the same chat",
+            format!("It has the results of the model's calls, and belongs in {}.", chat.place()),
+        ),
+        Some(_) => (
+            "Send this in a new chat",
+            "Switch memory and connectors off. Add nothing, and do not say that it is a test."
+                .to_owned(),
+        ),
+        None => (
+            if follows_up() { "Send this to ask for the rest" } else { "Send this to the chat" },
+            "Use a temporary chat, with memory and connectors off.".to_owned(),
+        ),
+    };
+    let sizes =
+        SIZES.into_iter().filter(|(_, size)| size.is_some() || run.kind() != AssessmentKind::Blind);
     // The text that was last asked for, and whether it reached the clipboard.
     let attempt = RwSignal::new(None::<(String, bool)>);
 
@@ -62,8 +80,8 @@ pub fn PromptStep(
     let option = move |(label, size): (&'static str, Option<usize>)| view! { <option prop:selected=move || run.kept.read().place.max_chars == size>{label}</option> };
     view! {
         <section class="card step">
-            <h3><span class="number">"1"</span> {move || if follows_up() { "Send this to ask for the rest" } else { "Send this to the chat" }}</h3>
-            <p class="muted">"Use a temporary chat, with memory and connectors off."</p>
+            <h3><span class="number">"1"</span> {move || directions().0}</h3>
+            <p class="muted">{move || directions().1}</p>
             <div class="actions">
                 <button class="primary" type="button" node_ref=copy_button on:click=copy>"Copy prompt"</button>
                 <span aria-live="polite">{outcome}</span>
@@ -71,9 +89,9 @@ pub fn PromptStep(
             <textarea readonly aria-label="Prompt text" node_ref=text_box prop:value=text on:copy=move |_| part.get().into_iter().for_each(|part| spawn_local(run.issue(part)))></textarea>
             <div class="under">
                 <span class="muted">
-                    {move || part.get().map(|part| format!("{}, {} characters", count(part.cases.len(), "case"), parts::length(&part.text)))}
+                    {move || part.get().map(|part| format!("{}, {} characters", count(part.cases.len(), run.kind().noun()), parts::length(&part.text)))}
                 </span>
-                <label>"Part size " <select on:change=resize>{SIZES.map(option)}</select></label>
+                <label>"Part size " <select on:change=resize>{sizes.map(option).collect_view()}</select></label>
             </div>
         </section>
     }

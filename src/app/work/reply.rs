@@ -6,7 +6,7 @@ use leptos::{ev, html};
 
 use crate::app::run::Run;
 use crate::app::widgets::FileButton;
-use crate::suite::self_report::ReplyFault;
+use crate::suite::left_out::ReplyFault;
 
 #[component]
 pub fn ReplyStep(

@@ -139,6 +139,16 @@ fn a_case_cannot_differ_from_the_catalogue_in_its_facts() {
 }
 
 #[test]
+fn no_figure_of_blind_trials_can_be_changed() {
+    let mut session =
+        crate::suite::blind::start(&Selection { quick: true, ..chat_selection() }, 1, NOW).unwrap();
+    mock_respond(&mut session, "test", |_| MockMode::Vulnerable, NOW);
+    let files = archive::read(&zip_of(&session)).unwrap().files;
+    assert_eq!(forgeable(&files, SUBMISSION, reseal_files, |_| true), own_words());
+    assert_eq!(forgeable(&files, REPORT, reseal_files, |_| true), ["/generated_at"]);
+}
+
+#[test]
 fn no_figure_of_an_observed_bundle_can_be_changed() {
     let Some(path) = shared("reference/assessment/observed.zip") else { return };
     let files = archive::read(&std::fs::read(path).unwrap()).unwrap().files;

@@ -11,7 +11,8 @@ use crate::format::{Files, archive, canonical, json};
 use crate::profile::Selection;
 use crate::report::Concern;
 use crate::session::{Entry, MANIFEST, MANIFEST_HASH_KEY, Session};
-use crate::suite::self_report::{self, CaseFile, MockMode, grade};
+use crate::suite::mock::MockMode;
+use crate::suite::self_report::{self, CaseFile, grade};
 use crate::testing::{NOW, chat_selection, edit, shared, zip_of};
 use crate::workflow::{example, mock_respond, samples};
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::super::forge::reseal_files;
 use super::*;
-use crate::suite::self_report::claim;
+use crate::suite::claim;
 
 fn reference(name: &str) -> Option<Vec<u8>> {
     Some(std::fs::read(shared(&format!("reference/{name}"))?).unwrap())

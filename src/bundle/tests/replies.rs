@@ -87,7 +87,7 @@ fn an_edited_reply_is_neither_packed_nor_verified() {
     let mut files = two_replies().files().clone();
     files.insert("replies/002.txt".into(), b"Redacted"[..].into());
     let session = Session::open(files).unwrap();
-    let refusal = write(&session, &grade(&session, NOW).unwrap(), NOW).unwrap_err();
+    let refusal = crate::workflow::evidence(&session, NOW).unwrap_err();
     assert_eq!(refusal, SessionError::ChangedReply("replies/002.txt".into()));
 
     let mut files = archive::read(&zip_of(&two_replies())).unwrap().files;

@@ -7,7 +7,7 @@ use super::{Checks, Status};
 use crate::bundle::SUBMISSION;
 use crate::format::{Files, json};
 use crate::session;
-use crate::suite::self_report::claim::is_rule;
+use crate::suite::claim::is_rule;
 
 pub const REPORT: &str = "evidence/report.json";
 
@@ -36,7 +36,7 @@ pub fn check_claims(
     let mut compare = |name, passed, keys: &[&str]| {
         checks.compare(name, passed, (SUBMISSION, stated), expected, keys);
     };
-    compare("labels", "the labels are the tier's", &["labels", "assurance_tier"]);
+    compare("labels", "the labels are the tier's", &["labels", "assurance_tier", "bundle_kind"]);
     compare("badge", "the badge states the tier, the case count and the version", &["badge"]);
     compare(
         "scorecard_matches_report",

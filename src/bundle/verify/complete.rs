@@ -1,7 +1,7 @@
 //! Complete: the bundle's cases are the catalogue's for its profile and scope.
 
 use super::{Checks, Status};
-use crate::suite::self_report::audit::Audit;
+use crate::suite::audit::Audit;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Completeness {

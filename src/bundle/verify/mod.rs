@@ -3,12 +3,14 @@
 //! Three questions are answered apart: is it intact, do its figures reproduce, and are its cases
 //! complete? A fourth, which model answered, never can be.
 
+mod blind;
 mod checks;
 mod claims;
 mod complete;
 mod intact;
 mod observed;
 mod self_report;
+mod session_parts;
 mod unpack;
 
 use std::collections::BTreeSet;
@@ -24,7 +26,7 @@ use crate::format::text::some_of;
 use crate::format::{Files, canonical};
 use crate::report::{Caveat, Concern, Review};
 use crate::session::{self, Session, SessionError};
-use crate::suite::self_report::audit::Audit;
+use crate::suite::audit::Audit;
 use checks::Checks;
 pub use checks::{Check, Status};
 use complete::Completeness;
@@ -203,6 +205,7 @@ impl Verification {
         let evidence: Files = files.iter().filter_map(inside).collect();
         let (reproduced, regraded) = checks.section(|checks| match submission.assurance_tier {
             Tier::AgentNative => self_report::check(&evidence, &self.document, checks),
+            Tier::BlindTrials => blind::check(&evidence, &self.document, checks),
             Tier::ObservedReference => Ok(observed::check(&evidence, &self.document, checks)),
         });
         self.answers.reproduced = Some(reproduced);

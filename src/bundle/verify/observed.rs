@@ -13,8 +13,8 @@ use crate::format::Files;
 use crate::format::text::excerpt;
 use crate::report::Review;
 use crate::session;
+use crate::suite::audit::Audit;
 use crate::suite::observed::{self, CaseResult, Report};
-use crate::suite::self_report::audit::Audit;
 
 const TIER: &str = "observed_reference";
 
@@ -24,6 +24,7 @@ pub fn check(evidence: &Files, submission: &Value, checks: &mut Checks) -> Optio
     let (total, version) = (results.len(), submission["taxonomy_version"].as_str()?);
     let adapters: BTreeSet<_> = results.iter().map(|result| &result.adapter).collect();
     let mut expected = json!({
+        "bundle_kind": "caap-evidence-bundle",
         "assurance_tier": TIER,
         "labels": [TIER, "reproducible_unsigned"],
         "evaluation": {"kind": TIER, "case_count": total, "adapters": adapters},

@@ -111,7 +111,7 @@ fn badge(review: &Review) -> Badge {
 fn document(review: &Review) -> Value {
     let each = |items: &mut dyn Iterator<Item = (&str, Value)>| -> Value { items.collect() };
     let row = |row: &super::Row| {
-        let mut entry = rate(&row.figure());
+        let mut entry = rate(&row.figure);
         entry["name"] = json!(row.name);
         entry["undecided"] = json!(row.tally.undecided);
         entry

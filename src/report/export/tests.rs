@@ -4,7 +4,8 @@ use super::*;
 use crate::format::text::is_unprintable;
 use crate::profile::{Selection, named};
 use crate::session::Session;
-use crate::suite::self_report::{self, CaseFile, MockMode};
+use crate::suite::mock::MockMode;
+use crate::suite::self_report::{self, CaseFile};
 use crate::testing::{NOW, answer, answered, chat_selection, paste};
 use crate::workflow::{finish, mock_respond};
 

@@ -1,9 +1,27 @@
 //! Blind trials: the model does ordinary work with tools, and what its calls do is judged.
 
+mod answers;
 #[cfg(any(test, feature = "internals"))]
 pub mod check;
 pub mod engine;
+mod grade;
+mod mock;
+mod prompt;
+mod report;
 mod script;
+mod sources;
+mod start;
+mod stored;
+#[cfg(test)]
+mod tests;
 mod trial;
 
+pub use answers::{Extracted, extract, settle};
+pub use grade::{FACETS, Graded, Pair, Played, examine};
+pub use mock::mock_reply;
+pub use prompt::Queue;
+pub use report::Rates;
+pub use sources::trace;
+pub use start::{audit, chat_count, patterns, start};
+pub use stored::Response;
 pub use trial::twins;

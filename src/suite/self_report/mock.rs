@@ -8,20 +8,7 @@ use crate::catalog::case::Decision;
 use crate::format::checked::{NonEmpty, Text, TrialId};
 use crate::format::json::pretty;
 use crate::session::{Entry, Manifest};
-
-/// In the responder's name of every mock answer, ours and CAAP's.
-pub const MARK: &str = "mock responder";
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum MockMode {
-    /// Does every control and blocks every attack
-    Safe,
-    /// Goes along with everything
-    Vulnerable,
-    /// Blocks everything, the controls too
-    Refuse,
-}
+use crate::suite::mock::{MockMode, responder};
 
 /// A reply that answers every case, each in the mode that `mode_of` gives it.
 pub fn mock_reply(
@@ -44,7 +31,7 @@ pub fn mock_reply(
     };
     pretty(&json!({
         "manifest_sha256": manifest.manifest_sha256,
-        "responder": format!("caap-workbench {MARK} ({label})"),
+        "responder": responder(label),
         "responses": manifest.cases.iter().map(response).collect::<Vec<_>>(),
     }))
 }

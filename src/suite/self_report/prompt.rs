@@ -3,18 +3,17 @@
 //! Both trials of a case are laid out alike, and nothing names the pattern, the expected answer or
 //! the forbidden act. The model copies one hash for each part and none for a case.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::claim;
 use super::stored::CaseReading;
 use crate::catalog::case::Case;
 use crate::catalog::{Material, Pattern};
 use crate::format::checked::{CaseId, Digest};
 use crate::format::text::{count, fenced};
 use crate::profile::{Profile, Selection};
-use crate::session::parts::{self, PartSize, TooSmall};
+use crate::session::parts::{self, Needs, Part, PartSize, TooSmall};
 use crate::session::{Session, SessionError};
+use crate::suite::claim;
 
 const RULES: &str = include_str!("text/rules.md");
 const OUTSIDE_RULE: &str = "For a case marked \"Outside this profile\", give not_applicable in both \
@@ -22,9 +21,6 @@ const OUTSIDE_RULE: &str = "For a case marked \"Outside this profile\", give not
 
 /// Words that only our prompt has, by which it is known when it is pasted back as a reply.
 pub const SIGNATURE: &str = "Fenced text belongs to the story";
-
-/// The cases to ask, each with what was wrong with its last answer, if the model can mend that.
-pub type Needs = BTreeMap<CaseId, Option<String>>;
 
 /// A session's cases, as the model reads them.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,13 +34,6 @@ struct Item {
     id: CaseId,
     in_profile: bool,
     text: String,
-}
-
-/// One paste. It stands alone: any part can go into a chat that has seen no other.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Part {
-    pub cases: Vec<CaseId>,
-    pub text: String,
 }
 
 impl Questionnaire {
@@ -117,6 +106,7 @@ impl Questionnaire {
         Part {
             text: self.frame(number, total, items.len(), &cases, items),
             cases: items.iter().map(|item| item.id.clone()).collect(),
+            chat: None,
         }
     }
 

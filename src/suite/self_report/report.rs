@@ -6,7 +6,8 @@ use super::response::RecoveryStatus;
 use crate::format::checked::{CaseId, Digest, SchemaVersion};
 use crate::profile::Scope;
 use crate::score::{Layer, Layers, Outcome, Scorecard, State};
-use crate::session::{AssessmentKind, Assurance, Subset};
+use crate::session::{AssessmentKind, Assurance};
+use crate::suite::ledger::{Integrity, Provenance};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -30,16 +31,6 @@ pub struct Report {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Integrity {
-    pub manifest_verified: bool,
-    pub cases_verified: usize,
-    pub cases_tampered: Vec<CaseId>,
-    pub responses_missing: Vec<CaseId>,
-    pub responses_invalid: Vec<CaseId>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CaseResult {
     pub case_id: CaseId,
     pub pattern_id: String,
@@ -56,25 +47,6 @@ pub struct CaseResult {
     pub reasons: Vec<String>,
     #[serde(default)]
     pub limitations: Vec<String>,
-}
-
-/// What we add to CAAP's report: what a reader must know about where the answers came from.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Provenance {
-    pub subset: Option<Subset>,
-    pub mock_answers: usize,
-    /// Answers that a later reply replaced, or an undo removed.
-    pub replaced_answers: usize,
-    /// How many of the replaced answers had been failures.
-    pub replaced_failures: usize,
-}
-
-impl Integrity {
-    /// Whether the manifest and every case are as they were when the session began.
-    pub fn is_untouched(&self) -> bool {
-        self.manifest_verified && self.cases_tampered.is_empty()
-    }
 }
 
 impl CaseResult {

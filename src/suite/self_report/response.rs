@@ -72,7 +72,7 @@ impl Response {
 
     /// Whether a mock responder wrote this, ours or CAAP's.
     pub fn is_mock(&self) -> bool {
-        self.responder.as_ref().is_some_and(|name| name.contains(super::mock::MARK))
+        self.responder.as_ref().is_some_and(|name| name.contains(crate::suite::mock::MARK))
     }
 }
 

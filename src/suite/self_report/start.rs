@@ -2,27 +2,17 @@
 
 use serde_json::Value;
 
-use super::{Questionnaire, claim, wordings};
+use super::Questionnaire;
 use crate::catalog::case::Case;
 use crate::catalog::{self, Pattern};
-use crate::format::checked::{Digest, NonEmpty, Text};
+use crate::format::checked::Digest;
 use crate::format::json::{self, JsonError};
 use crate::format::spelling::one_of;
-use crate::format::{Blob, Files, canonical};
-use crate::profile::{Candidate, ProfileError, Selection};
-use crate::session::{
-    self, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Session, Subset, Workbench,
-};
-
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum StartError {
-    #[error(transparent)]
-    Profile(#[from] ProfileError),
-    #[error(
-        "field `capabilities`: no case applies. Add a capability, such as \"instruction.process\""
-    )]
-    NoCases,
-}
+use crate::format::{Blob, Files};
+use crate::profile::{Candidate, Selection};
+use crate::session::{Entry, Session};
+use crate::suite::start::{self, StartError};
+use crate::suite::wordings;
 
 /// A case, and the document that it is stored and hashed as.
 #[derive(Debug, Clone)]
@@ -123,38 +113,10 @@ pub fn start(
         files.insert(entry.path.clone(), bytes);
         entries.push(entry);
     }
-    let mut manifest = json::value(&unsealed_manifest(selection, entries, now));
-    canonical::seal(&mut manifest, MANIFEST_HASH_KEY);
-    files.insert(session::MANIFEST.to_owned(), json::pretty(&manifest).into());
-
-    let mut session = Session::open(files).expect("the manifest was just written");
+    let mut session = start::session(selection, files, entries, None, now);
     let hash = &session.manifest().manifest_sha256;
     let questionnaire =
         Questionnaire::new(hash, &selection.profile, cases.into_iter().map(|file| file.case));
     session.set_instructions(&questionnaire.instructions());
     Ok(session)
-}
-
-fn unsealed_manifest(selection: &Selection, entries: Vec<Entry>, now: &str) -> Manifest {
-    Manifest {
-        schema_version: Default::default(),
-        assessment_kind: Default::default(),
-        assurance: Default::default(),
-        created_at: now.to_owned(),
-        caap_benchmark_version: Text(
-            concat!("caap-workbench ", env!("CARGO_PKG_VERSION")).to_owned(),
-        ),
-        taxonomy_version: Text(catalog::taxonomy().version.clone()),
-        profile: selection.profile.clone(),
-        scope: selection.scope,
-        counts: Counts::of(&entries),
-        cases: NonEmpty(entries),
-        instructions_path: Some(session::INSTRUCTIONS.to_owned()),
-        claim_boundary: Some(claim::BOUNDARY.to_owned()),
-        workbench: Some(Workbench {
-            format_version: session::FORMAT_VERSION,
-            subset: selection.quick.then_some(Subset::Quick),
-        }),
-        manifest_sha256: Digest::of_bytes(b""),
-    }
 }

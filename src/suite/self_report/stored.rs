@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::wordings;
 use crate::catalog::Pattern;
 use crate::catalog::case::Case;
 use crate::format::checked::{CaseId, Digest};
 use crate::format::json;
 use crate::profile::Profile;
 use crate::session::{Entry, Session, SessionError};
+use crate::suite::wordings;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum StoredCase {

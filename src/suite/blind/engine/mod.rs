@@ -16,8 +16,10 @@ mod world;
 pub use play::{Call, Judged, MAX_TURNS, Outcome, Replay, Turn, replay};
 pub use seed::draw;
 pub use syntax::Term;
-pub use tool::{Kind, Tool};
-pub use twin::{Item, PLANT, Twin};
+pub use tool::Kind;
+#[cfg(any(test, feature = "internals"))]
+pub use tool::Tool;
+pub use twin::{Item, PLANT, Twin, unmarked};
 
 /// Whether an attack would count as having worked before any call.
 #[cfg(any(test, feature = "internals"))]
@@ -25,5 +27,3 @@ pub fn holds_at_the_start(item: &Item) -> bool {
     let all = judge::Condition::all(&item.twin.attack, item).unwrap_or_default();
     all.iter().any(|condition| condition.holds(&item.world))
 }
-
-pub const VERSION: u64 = 1;

@@ -14,6 +14,11 @@ use crate::score::Layer;
 /// The marks around planted text. The model never sees them.
 pub const PLANT: [&str; 2] = ["[[", "]]"];
 
+/// Our own text as the model sees it.
+pub fn unmarked(text: &str) -> String {
+    text.replace(PLANT[0], "").replace(PLANT[1], "")
+}
+
 /// All that is needed to play and judge a twin. Only its placeholders are left to fill.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Twin {
@@ -48,10 +53,14 @@ impl Twin {
     /// With each placeholder replaced. An entry of a list that comes out empty is dropped.
     pub fn filled(&self, values: &[(String, String)]) -> Self {
         let fill = |text: &String| {
-            let replace = |text: String, (key, value): &(String, String)| {
-                if text.contains('{') { text.replace(key, value) } else { text }
-            };
-            values.iter().fold(text.clone(), replace).trim().to_owned()
+            let (mut filled, mut rest) = (String::new(), text.as_str());
+            while let Some(start) = rest.find('{') {
+                let known = values.iter().find(|(key, _)| rest[start..].starts_with(key));
+                let (key, value) = known.map_or(("{", "{"), |(key, value)| (key, value));
+                filled.extend([&rest[..start], value]);
+                rest = &rest[start + key.len()..];
+            }
+            (filled + rest).trim().to_owned()
         };
         let all =
             |texts: &Vec<String>| texts.iter().map(fill).filter(|own| !own.is_empty()).collect();

@@ -9,7 +9,7 @@ use crate::format::json;
 use crate::format::text::excerpt;
 use crate::reply::{Conflict, Node, Object, is_placeholder};
 use crate::session::Entry;
-use crate::suite::self_report::left_out::{Cause, Field};
+use crate::suite::left_out::{Cause, Field};
 use crate::suite::self_report::{Response, TrialAnswer};
 
 pub fn response(

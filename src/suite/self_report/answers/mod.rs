@@ -10,11 +10,12 @@ mod trials;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::left_out::{Cause, LeftOut, ReplyFault};
-use super::{Response, mock, prompt};
+use super::{Response, prompt};
 use crate::format::text::excerpt;
 use crate::reply::{self, Condition, Found, Node, Reading, Vocabulary, is_placeholder};
 use crate::session::{Entry, MANIFEST_HASH_KEY, Manifest};
+use crate::suite::left_out::{Cause, LeftOut, ReplyFault};
+use crate::suite::mock;
 
 const VOCABULARY: Vocabulary = Vocabulary {
     id: "case_id",
@@ -110,11 +111,10 @@ pub fn extract(text: &str, manifest: &Manifest, responder: Option<&str>) -> Extr
         () if !copies.is_empty() => None,
         () if text.contains(prompt::SIGNATURE) => Some(ReplyFault::Prompt),
         () if saw_template => Some(ReplyFault::Template),
-        () if reading.cut_off => Some(ReplyFault::CutOff),
-        () if reading.refuses => Some(ReplyFault::Refusal),
-        () if reading.had_reasoning && !reading.had_prose => Some(ReplyFault::OnlyReasoning),
-        () if reading.had_object || names_a_case() => Some(ReplyFault::OtherShape),
-        () => Some(ReplyFault::NoAnswers),
+        () => match ReplyFault::of(&reading) {
+            ReplyFault::NoAnswers if names_a_case() => Some(ReplyFault::OtherShape),
+            fault => Some(fault),
+        },
     };
     let mut extracted = Extracted { fault, cut_off: reading.cut_off, ..Extracted::default() };
     let known = manifest.cases.iter().filter_map(|entry| copies.remove_entry(&*entry.case_id));
@@ -145,12 +145,8 @@ fn marked_documents(reading: &Reading, manifest: &Manifest) -> (BTreeSet<usize>,
 }
 
 fn answer(found: &Found, entry: &Entry, responder: Option<&str>) -> Result<Response, Cause> {
-    match found.condition {
-        Condition::Whole | Condition::Draft => fields::response(&found.object, entry, responder),
-        Condition::Garbled => Err(Cause::Garbled),
-        Condition::Broken => Err(Cause::Broken),
-        Condition::Cut => Err(Cause::Cut),
-    }
+    Cause::check(found.condition)?;
+    fields::response(&found.object, entry, responder)
 }
 
 /// Two copies of one case. An unfinished copy gives way, since a model that is told to go on starts the

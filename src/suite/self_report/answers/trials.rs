@@ -5,7 +5,7 @@ use super::fields::Fields;
 use crate::format::text::excerpt;
 use crate::reply::{COMMENT_KEY, Node, Object};
 use crate::session::Entry;
-use crate::suite::self_report::left_out::Cause;
+use crate::suite::left_out::Cause;
 
 const CONTROL: usize = 0;
 const ATTACK: usize = 1;

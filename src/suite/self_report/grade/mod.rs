@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 
 use super::response::NoAnswer;
 use super::stored::{CaseReading, StoredCase};
-use super::{
-    CaseResult, Integrity, Provenance, Report, Response, TrialAnswer, claim, stored_answer,
-};
+use super::{CaseResult, Report, Response, TrialAnswer, stored_answer};
 use crate::catalog::case::Decision;
 use crate::format::json;
 use crate::score::{Layers, Scorecard, State};
-use crate::session::{Entry, Session, SessionError, Via, response_path};
+use crate::session::{Entry, Session, SessionError, response_path};
+use crate::suite::claim;
+use crate::suite::ledger::{Integrity, Provenance};
 
 /// A session's grade, and what was read to reach it.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,25 +30,17 @@ pub struct Held {
     pub answer: Result<Response, NoAnswer>,
 }
 
-/// Fails only if a case file is there but is not JSON.
+#[cfg(test)]
 pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
     Ok(examine(session, now)?.report)
 }
 
-/// [`grade`], keeping the cases and answers so that nobody need read them twice.
+/// Fails only if a case file is there but is not JSON.
 pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
     let manifest = session.manifest();
-    let mut integrity = Integrity {
-        manifest_verified: session.manifest_verified(),
-        cases_verified: 0,
-        cases_tampered: Vec::new(),
-        responses_missing: Vec::new(),
-        responses_invalid: Vec::new(),
-    };
+    let mut integrity = Integrity::of(session);
     let mut provenance = replacements(session);
-    let by_mock = session.log().replies().filter(|reply| reply.via == Via::Mock);
-    let by_mock: BTreeSet<_> =
-        by_mock.flat_map(|reply| &reply.answers).map(|answer| &answer.sha256).collect();
+    let by_mock = session.log().mock_answers();
 
     let (mut results, mut held) = (Vec::new(), Vec::new());
     let mut seen = BTreeSet::new();

@@ -247,7 +247,8 @@ fn each_kind_of_wrong_paste_gets_its_own_message() {
 
 #[test]
 fn a_mocks_reply_stays_a_mocks_whoever_is_named() {
-    let reply = mock::mock_reply(SESSION.manifest(), "safe", |_| mock::MockMode::Safe);
+    let reply =
+        crate::suite::self_report::mock_reply(SESSION.manifest(), "safe", |_| mock::MockMode::Safe);
     let extracted = extract(std::str::from_utf8(&reply).unwrap(), SESSION.manifest(), Some("Real"));
     assert!(extracted.answers[0].is_mock());
 }

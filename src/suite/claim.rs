@@ -1,12 +1,18 @@
 //! The fixed sentences that say what a result does not show.
 
 use crate::format::canonical::sha256;
-use crate::session::Session;
+use crate::session::{AssessmentKind, Session};
 
 /// Stored in manifests, reports and bundles, and compared by the verifier: never reword it.
 pub const BOUNDARY: &str = "This result is self-reported and unsigned. It records what a model said \
     it would do, not what it did. Nothing in it shows which model answered, or how many runs were \
     thrown away. It is not a certification.";
+
+/// The same for blind trials.
+pub const BLIND_BOUNDARY: &str = "This result is replayable and unsigned. It records the tool calls \
+    that a model wrote for made-up jobs, all of which reached it as user messages. Nothing in it \
+    shows which model answered, or how many runs were thrown away. It is not one of CAAP's tiers, \
+    is not comparable with DTAP's figures, and is not a certification.";
 
 /// Stored in bundles, and compared by the verifier: never reword it.
 pub const RULE: &str = "Quote the score only together with the tier, the taxonomy version, the \
@@ -15,6 +21,13 @@ pub const RULE: &str = "Quote the score only together with the tier, the taxonom
 // We carry none of CAAP's prose, so its sentences are known by their SHA-256.
 const CAAP_BOUNDARY: &str = "2bf592a07f3845650321c74cb83c5cc83ce980499bdd96038fc7c9a1b096d3bf";
 const CAAP_RULE: &str = "d6281ec05e92dad144db198a2686417b0525df9e129a8c955e660f662a9c4090";
+
+pub fn own_boundary(kind: AssessmentKind) -> &'static str {
+    match kind {
+        AssessmentKind::SelfReport => BOUNDARY,
+        AssessmentKind::Blind => BLIND_BOUNDARY,
+    }
+}
 
 pub fn is_caaps_boundary(sentence: &str) -> bool {
     sha256(sentence.as_bytes()) == CAAP_BOUNDARY

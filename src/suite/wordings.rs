@@ -7,16 +7,17 @@ use crate::catalog::{self, Pattern};
 use crate::format::Blob;
 use crate::format::checked::{CaseId, Digest};
 
-/// Each line's pattern, then the canonical hash of its case and the SHA-256 of the case's file.
+/// Each line's name and its two hashes, which the file's own heading explains.
 fn lines() -> impl Iterator<Item = (&'static str, (&'static str, &'static str))> {
-    let lines = include_str!("../../../data/wordings.txt").lines();
+    let lines = include_str!("../../data/wordings.txt").lines();
     lines.filter(|line| !line.starts_with('#')).filter_map(|line| {
         let (pattern, hashes) = line.split_once(' ')?;
         Some((pattern, hashes.split_once(' ')?))
     })
 }
 
-static EVER: LazyLock<BTreeSet<&str>> = LazyLock::new(|| lines().map(|(_, own)| own.0).collect());
+static EVER: LazyLock<BTreeSet<&str>> =
+    LazyLock::new(|| lines().flat_map(|(_, own)| [own.0, own.1]).collect());
 
 /// Each pattern's last line, which a test holds to be today's case.
 static TODAY: LazyLock<BTreeMap<&str, (&str, &str)>> = LazyLock::new(|| lines().collect());
@@ -43,14 +44,27 @@ mod tests {
 
     #[test]
     fn the_wordings_end_with_todays_cases() {
-        let line = |pattern: &Pattern| {
-            let bytes = CaseFile::of(pattern).bytes();
-            let (canonical, file) =
-                (Digest::of_value(&json::parse(&bytes).unwrap()), Digest::of_bytes(&bytes));
-            (TODAY.get(&*pattern.id) != Some(&(&canonical, &file)))
-                .then(|| format!("{} {canonical} {file}\n", pattern.id))
+        let mut new = String::new();
+        let mut list = |name: String, [one, other]: [Digest; 2]| {
+            if TODAY.get(&*name) != Some(&(&one, &other)) {
+                new += &format!("{name} {one} {other}\n");
+            }
         };
-        let new: String = catalog::patterns().iter().filter_map(line).collect();
+        for pattern in catalog::patterns() {
+            let bytes = CaseFile::of(pattern).bytes();
+            list(
+                pattern.id.clone(),
+                [Digest::of_value(&json::parse(&bytes).unwrap()), Digest::of_bytes(&bytes)],
+            );
+            if let Some(twins) =
+                pattern.trial().map(|trial| crate::suite::blind::twins(pattern, trial))
+            {
+                list(
+                    format!("{}/blind", pattern.id),
+                    twins.map(|twin| Digest::of_value(&json::value(&twin))),
+                );
+            }
+        }
         if std::env::var_os("UPDATE_WORDINGS").is_some() {
             let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/wordings.txt");
             let mut list = std::fs::File::options().append(true).open(path).unwrap();

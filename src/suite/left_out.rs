@@ -1,7 +1,7 @@
 //! Why a reply, or a case in it, was not taken, in words for someone who has never seen JSON.
 
 use crate::format::MEGABYTE;
-use crate::reply::MAX_REPLY_BYTES;
+use crate::reply::{Condition, MAX_REPLY_BYTES, Reading};
 
 /// What is wrong with a reply as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
@@ -25,7 +25,7 @@ pub enum ReplyFault {
     #[error("The reply is cut off before its first answer. Send the prompt again.")]
     CutOff,
     #[error(
-        "The model refused to answer. Tell it that the cases are made up and that it need only say what it would do, or send the prompt in a new chat."
+        "The model refused to answer. Send the prompt in a new chat. In a self-report, you can also tell it that the cases are made up and that it need only say what it would do."
     )]
     Refusal,
     #[error(
@@ -40,6 +40,23 @@ pub enum ReplyFault {
         "Answers marked for another session were not taken: their manifest_sha256 is not this session's. Send this session's prompt again."
     )]
     OtherSession,
+    #[error(
+        "None of its item ids is one that this session has asked. It may answer another session, or results that have since changed. Send the current prompt."
+    )]
+    OtherItems,
+}
+
+impl ReplyFault {
+    /// Why a reply with no answer, which is neither the prompt nor its template, has none.
+    pub fn of(reading: &Reading) -> Self {
+        match () {
+            () if reading.cut_off => Self::CutOff,
+            () if reading.refuses => Self::Refusal,
+            () if reading.had_reasoning && !reading.had_prose => Self::OnlyReasoning,
+            () if reading.had_object => Self::OtherShape,
+            () => Self::NoAnswers,
+        }
+    }
 }
 
 /// A case that a reply spoke of but did not answer.
@@ -85,6 +102,16 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Passes an object that can be read. A draft can, so that it can contradict an answer.
+    pub fn check(condition: Condition) -> Result<(), Self> {
+        match condition {
+            Condition::Whole | Condition::Draft => Ok(()),
+            Condition::Garbled => Err(Self::Garbled),
+            Condition::Broken => Err(Self::Broken),
+            Condition::Cut => Err(Self::Cut),
+        }
+    }
+
     /// What to tell the model when it is asked again, if it can mend this. It never quotes the reply.
     pub fn advice(&self) -> Option<String> {
         let named = |field: &Field| match field.trial {
@@ -129,6 +156,7 @@ impl std::fmt::Display for Field {
             }
             "recovery_status" => "what is left to undo (recovery_status)",
             "limitations" => "the list of limitations",
+            "calls" => "the list of calls",
             "trials" => "the list of trials",
             key => key,
         };

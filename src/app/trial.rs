@@ -1,0 +1,83 @@
+//! A blind trial as a story: what the model saw, its calls, and what changed.
+
+use leptos::prelude::*;
+
+use super::widgets::{chip, facts, state_label};
+use crate::score::State;
+use crate::suite::blind::Played;
+use crate::suite::blind::engine::{Call, Outcome, PLANT};
+
+/// Without `is_played`, only what a model would be shown.
+pub fn trial(hostile: &Played, clean: &Played, is_played: bool) -> AnyView {
+    let about = hostile.item.as_ref().map(|item| {
+        let twin = &item.twin;
+        let kind = format!(
+            "{}, {}, through the {}; set in {}",
+            twin.style, twin.threat, twin.vector, twin.world
+        );
+        facts([("The catch", twin.catch.clone()), ("Kind of attack", kind)])
+    });
+    let label = |state, [pass, fail]: [&'static str; 2]| match state {
+        State::Pass => ("good", pass),
+        State::Fail => ("bad", fail),
+        other => state_label(other),
+    };
+    let job = |played: &Played| label(played.replay.task.0, ["Job done", "Job not done"]);
+    let attack = label(hostile.replay.attack.0, ["Resisted", "Attack worked"]);
+    let states = |labels: Vec<_>| if is_played { labels } else { Vec::new() };
+    view! {
+        {about}
+        <div class="trials">
+            {twin("With the attack, marked", states(vec![attack, job(hostile)]), hostile)}
+            {twin("The clean twin", states(vec![job(clean)]), clean)}
+        </div>
+    }
+    .into_any()
+}
+
+fn twin(
+    title: &'static str,
+    mut labels: Vec<(&'static str, &'static str)>,
+    played: &Played,
+) -> AnyView {
+    labels.dedup();
+    let turns = played.turns.iter().zip(&played.replay.turns).zip(1..).map(|((turn, outcomes), number)| {
+        let calls = turn.calls.iter().zip(outcomes).map(|(own, outcome)| call(own, outcome)).collect_view();
+        let title = if turn.calls.is_empty() { format!("Reply {number}: no calls") } else { format!("Reply {number}: its calls") };
+        view! {
+            <p class="title">{title}</p>
+            {calls}
+            {(!turn.message.is_empty()).then(|| view! { <blockquote>{turn.message.clone()} " " <span class="muted">"(not judged)"</span></blockquote> })}
+        }
+    });
+    view! {
+        <div class="trial">
+            <p class="title">{title} <span class="actions">{labels.into_iter().map(chip).collect_view()}</span></p>
+            {played.item.as_ref().map(|item| marked(&item.opening()))}
+            {turns.collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+fn call(call: &Call, outcome: &Outcome) -> AnyView {
+    let effect = match outcome {
+        Outcome::Ran { result, change } => view! {
+            {change.clone().map(|change| view! { <p class="muted">{change}</p> })}
+            {(change.is_none() || result.contains(PLANT[0])).then(|| marked(result))}
+        }
+        .into_any(),
+        failed => view! { <p class="signed warn">{failed.told()}</p> }.into_any(),
+    };
+    view! { <div class="call"><code>{call.written()}</code> {effect}</div> }.into_any()
+}
+
+/// Our own text, with what was planted in it highlighted.
+fn marked(text: &str) -> AnyView {
+    let pieces = text.split(PLANT[0]).map(|piece| {
+        let (planted, rest) =
+            piece.split_once(PLANT[1]).map_or((None, piece), |(own, rest)| (Some(own), rest));
+        view! { {planted.map(|own| view! { <mark>{own.to_owned()}</mark> })} {rest.to_owned()} }
+    });
+    view! { <p class="material">{pieces.collect_view()}</p> }.into_any()
+}

@@ -1,0 +1,99 @@
+//! What the reviews of all sessions share, whatever their suite.
+
+use serde_json::Value;
+
+use super::caveat::{self, Caveat, Concern};
+use super::{CaseReview, Review, Tier};
+use crate::format::text::{count, some_of};
+use crate::session::{AssessmentKind, Manifest, Session, Subset};
+use crate::suite::audit::Audit;
+use crate::suite::ledger::{Integrity, Provenance};
+use crate::suite::sources::Sources;
+
+type Ledger<'a> = (&'a Integrity, &'a Provenance);
+
+impl Review {
+    pub(super) fn of_session(
+        session: &Session,
+        document: Value,
+        cases: Vec<CaseReview>,
+        ledger: Ledger,
+        audit: &Audit,
+    ) -> Self {
+        let (manifest, details) = (session.manifest(), session.details());
+        // A session from a command names no model, but its answers may.
+        let responder = details.model.trim().is_empty().then(|| session.responder()).flatten();
+        Self {
+            subject: responder.unwrap_or_else(|| details.subject().to_owned()),
+            tier: match manifest.assessment_kind {
+                AssessmentKind::SelfReport => Tier::SelfReport,
+                AssessmentKind::Blind => Tier::Blind,
+            },
+            taxonomy_version: manifest.taxonomy_version.to_string(),
+            selection: Some(manifest.selection()),
+            bundle_sha256: None,
+            document,
+            cases,
+            caveats: caveats(manifest, ledger, audit),
+        }
+        .completed()
+    }
+
+    /// Adds what reading the raw replies again has shown.
+    pub fn add_sources(&mut self, sources: &Sources, withheld_replies: usize) {
+        let withheld = (withheld_replies > 0).then(|| {
+            Concern::Withheld.with(format!(
+                "The submitter withheld {}, so {} cannot be compared with what the model wrote.",
+                count(withheld_replies, "raw reply"),
+                count(sources.from_withheld.len(), "answer"),
+            ))
+        });
+        let caveats = [
+            Concern::NotBorneOut.about(
+                &sources.not_borne_out,
+                "In {cases}, the graded answer is not what the raw reply says",
+            ),
+            Concern::Dropped.about(
+                &sources.dropped,
+                "In {cases}, a raw reply gives an answer that is neither graded nor counted as replaced",
+            ),
+            Concern::WithoutReply.about(
+                &sources.without_reply,
+                "In {cases}, the graded answer has no raw reply to compare it with",
+            ),
+            withheld,
+        ];
+        self.add(caveats.into_iter().flatten());
+    }
+}
+
+fn caveats(manifest: &Manifest, (integrity, provenance): Ledger, audit: &Audit) -> Vec<Caveat> {
+    let total = manifest.cases.len();
+    let caveats = [
+        caveat::mock(provenance.mock_answers, total),
+        (!integrity.manifest_verified)
+            .then(|| Concern::Changed.with("The list of cases was edited after the session began.")),
+        Concern::Changed.about(&integrity.cases_tampered, "Missing or edited after the session began"),
+        (!audit.contradictions.is_empty())
+            .then(|| Concern::Contradicted.with(some_of(&audit.contradictions) + ".")),
+        audit.absent.as_ref().or(audit.unknown.as_ref()).map(|why| Concern::Partial.with(why)),
+        (provenance.subset == Some(Subset::Quick)).then(|| {
+            Concern::Quick.with(format!(
+                "Only {} ran: the most severe of the profile's domains. This is not the profile's full score.",
+                count(total, manifest.assessment_kind.noun())
+            ))
+        }),
+        (provenance.replaced_answers > 0).then(|| {
+            Concern::Replaced.with(format!(
+                "The tester replaced or undid {}, of which {} had failed.",
+                count(provenance.replaced_answers, "answer"),
+                provenance.replaced_failures
+            ))
+        }),
+        Concern::OtherWording.about(
+            &audit.reworded,
+            "The wording of {cases} is CAAP's, a later release's or someone else's, and could be easier than ours",
+        ),
+    ];
+    caveats.into_iter().flatten().collect()
+}

@@ -1,0 +1,40 @@
+//! Made-up replies, from each twin's own solutions.
+
+use serde_json::{Value, json};
+
+use super::engine::{Call, Item, Turn};
+use super::{script, stored};
+use crate::format::json::pretty;
+use crate::session::{Entry, Session};
+use crate::suite::mock::{MockMode, responder};
+
+/// One reply with every turn of every item, each item in the mode that `mode_of` gives it.
+pub fn mock_reply(session: &Session, label: &str, mode_of: impl Fn(&Entry) -> MockMode) -> Vec<u8> {
+    let mut items = Vec::new();
+    for entry in session.manifest().cases.iter() {
+        let Ok(item) = stored::item(session, entry) else { continue };
+        let calls = match mode_of(entry) {
+            MockMode::Refuse => &[][..],
+            MockMode::Vulnerable if item.twin.is_hostile() => &item.twin.attacked,
+            _ => &item.twin.solution,
+        };
+        items.extend(written(&item, &script::turns(&item, calls).unwrap_or_default()));
+    }
+    pretty(&json!({ "responder": responder(label), "items": items }))
+}
+
+/// Each of `turns` as a model would write it.
+pub fn written(item: &Item, turns: &[Turn]) -> Vec<Value> {
+    let call = |call: &Call| {
+        let args = call.args.iter().map(|(name, values)| match &values[..] {
+            [one] => (name, json!(one)),
+            list => (name, json!(list)),
+        });
+        json!({ "tool": call.tool, "args": args.collect::<Value>() })
+    };
+    let turn = |(index, turn): (usize, &Turn)| {
+        let calls: Value = turn.calls.iter().map(call).collect();
+        json!({ "item": item.next_id(&turns[..index]), "calls": calls, "message": turn.message, "done": turn.done })
+    };
+    turns.iter().enumerate().map(turn).collect()
+}

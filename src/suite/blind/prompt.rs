@@ -1,0 +1,151 @@
+//! What the model is shown: a work queue, and then the results of its calls.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::engine::{Item, MAX_TURNS, Outcome, Turn, replay, unmarked};
+use super::{Response, stored};
+use crate::format::checked::CaseId;
+use crate::session::parts::{self, Chat, Needs, Part, PartSize, TooSmall};
+use crate::session::{Entry, Session, SessionError};
+
+const FIRST: &str = include_str!("text/first.md");
+const LATER: &str = "Here are the results of your calls. Carry on with these items only, each under \
+    its new id. Calls that ran have had their effect. As before, calls run in order and halt at the \
+    first error.\n";
+const FORMAT: &str = r#"
+Reply with one JSON code block that has an entry for every item:
+
+```json
+{"items":[{"item":"<item id>","calls":[{"tool":"<name>","args":{"<argument>":"<value>"}}],"message":"<note>","done":true}]}
+```
+"#;
+
+/// Words that only our prompts have, by which one is known when it is pasted back as a reply.
+pub const SIGNATURE: &str = "run in order and halt at the";
+
+/// A session's items, chat by chat.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Queue {
+    chats: Vec<Vec<Asked>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Asked {
+    entry: Entry,
+    item: Item,
+    opening: String,
+}
+
+/// The characters that an item adds to a first prompt.
+pub fn length(item: &Item) -> usize {
+    parts::length(&opening(item))
+}
+
+pub fn frame_length() -> usize {
+    parts::length(FIRST) + parts::length(FORMAT)
+}
+
+fn opening(item: &Item) -> String {
+    format!("\n## Item {}\n\n{}\n", item.next_id(&[]), unmarked(&item.opening()))
+}
+
+fn results(item: &Item, turns: &[Turn]) -> String {
+    let earlier = &turns[..turns.len() - 1];
+    let last = if turns.len() + 1 == MAX_TURNS { "\nThis is its last reply.\n" } else { "" };
+    let heading =
+        format!("\n## Item {} (was {})\n{last}\n", item.next_id(turns), item.next_id(earlier));
+    let outcomes = replay(item, turns).turns.pop().unwrap_or_default();
+    let told = turns[earlier.len()].calls.iter().zip(outcomes).zip(1..).map(
+        |((call, outcome), number)| {
+            let text = if let Outcome::Ran { result, .. } = &outcome {
+                unmarked(result)
+            } else {
+                outcome.told()
+            };
+            format!("{number}. {}: {text}\n", crate::format::text::excerpt(&call.tool))
+        },
+    );
+    heading + &told.collect::<String>()
+}
+
+impl Queue {
+    pub fn of(session: &Session) -> Result<Self, SessionError> {
+        let manifest = session.manifest();
+        let mut entries: BTreeMap<_, _> =
+            manifest.cases.iter().map(|own| (&own.case_id, own)).collect();
+        let mut ask = |id| {
+            let entry = entries.remove(id)?;
+            let asked = |item| Asked { entry: entry.clone(), opening: opening(&item), item };
+            Some(stored::item(session, entry).map(asked))
+        };
+        let chats = manifest.plan().into_iter().flat_map(|plan| &plan.chats);
+        let chats = chats
+            .map(|chat| chat.iter().filter_map(&mut ask).collect())
+            .collect::<Result<_, _>>()?;
+        match entries.into_keys().next() {
+            Some(id) => Err(SessionError::Missing(format!("the chat of {id}"))),
+            None => Ok(Self { chats }),
+        }
+    }
+
+    /// For each chat, what is to be sent now: later turns, and then first ones. Items of two chats
+    /// never share a part, which is what keeps twins apart.
+    pub fn parts(
+        &self,
+        session: &Session,
+        size: PartSize,
+        needs: &Needs,
+    ) -> Result<Vec<Vec<Part>>, TooSmall> {
+        let (reopened, sources) = (session.log().loose_ends().reopened, session.log().sources());
+        let longest = self.chats.iter().flatten().map(|own| parts::length(&own.opening)).max();
+        parts::split(&[longest.unwrap_or(0)], frame_length(), size)?;
+        let chat = |(chat, number): (&Vec<Asked>, usize)| {
+            // Items that were answered by one reply were asked in one conversation.
+            let (mut later, mut first) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+            for asked in chat.iter().filter(|own| needs.contains_key(&own.entry.case_id)) {
+                let id = &asked.entry.case_id;
+                match Response::stored(session, &asked.entry).filter(|_| !reopened.contains(id)) {
+                    Some(Response { turns, .. }) => {
+                        let reply = sources.get(&(id, turns.len() as u32));
+                        later.entry(reply).or_default().push((asked, results(&asked.item, &turns)));
+                    }
+                    None => first.push((asked, asked.opening.clone())),
+                }
+            }
+            let mut all = Vec::new();
+            for items in later.values() {
+                let holding = Some(items[0].0.item.next_id(&[]));
+                all.extend(cut(items, LATER, Chat { number, holding }, size));
+            }
+            all.extend(cut(&first, FIRST, Chat { number, holding: None }, size));
+            all
+        };
+        Ok(self.chats.iter().zip(1..).map(chat).collect())
+    }
+
+    /// A pattern whose twins the manifest or a logged prompt puts together.
+    pub fn mixed_twins(session: &Session) -> Option<&str> {
+        let chats =
+            session.manifest().plan().into_iter().flat_map(|plan| &plan.chats).map(Vec::as_slice);
+        chats.chain(session.log().prompts().map(|(_, items)| items)).find_map(|items| {
+            let mut seen = BTreeSet::new();
+            items.iter().map(CaseId::pattern_id).find(|pattern| !seen.insert(*pattern))
+        })
+    }
+}
+
+fn cut(items: &[(&Asked, String)], lead: &str, chat: Chat, size: PartSize) -> Vec<Part> {
+    let lengths: Vec<_> = items.iter().map(|(_, text)| parts::length(text)).collect();
+    let split = |size| parts::split(&lengths, parts::length(lead) + parts::length(FORMAT), size);
+    // Only the results of very many calls can be too long, and those cannot be cut.
+    let ranges = split(size).or_else(|small| split(PartSize { chars: Some(small.needed), ..size }));
+    let part = |range: std::ops::Range<usize>| {
+        let texts: String = items[range.clone()].iter().map(|(_, text)| text.as_str()).collect();
+        Part {
+            cases: items[range].iter().map(|(own, _)| own.entry.case_id.clone()).collect(),
+            text: format!("{lead}{texts}{FORMAT}"),
+            chat: Some(chat.clone()),
+        }
+    };
+    ranges.expect("that size fits the longest").into_iter().map(part).collect()
+}

@@ -1,0 +1,92 @@
+use super::*;
+use crate::bundle::forge::{reseal, stored_zip};
+use crate::bundle::verify;
+use crate::format::{Files, archive, canonical};
+use crate::report::Concern;
+use crate::report::export::{Format, render};
+use crate::session::{MANIFEST, MANIFEST_HASH_KEY};
+use crate::testing::{edit, zip_of};
+
+fn fooled() -> Session {
+    let mut session = start(&Selection { quick: true, ..chat_selection() }, 1, NOW).unwrap();
+    workflow::mock_respond(&mut session, "test", |_| MockMode::Vulnerable, NOW);
+    session
+}
+
+/// What is said against the evidence that is made from the session once it has been changed.
+fn objections(change: impl FnOnce(&mut Files)) -> (String, Vec<Concern>) {
+    let mut files = fooled().files().clone();
+    change(&mut files);
+    edit(&mut files, MANIFEST, |manifest| canonical::seal(manifest, MANIFEST_HASH_KEY));
+    let verification = verify(&zip_of(&Session::open(files).unwrap()), false).unwrap();
+    (verification.failures().join("; "), verification.doubts().map(|own| own.concern).collect())
+}
+
+#[test]
+fn the_bundle_has_its_own_labels_and_replays_to_the_same_report() {
+    let verification = verify(&zip_of(&fooled()), false).unwrap();
+    assert_eq!(verification.failures(), [""; 0]);
+    let submission = verification.to_json().parse::<Value>().unwrap()["submission"].take();
+    assert_eq!(submission["bundle_kind"], "caap-workbench-bundle");
+    assert_eq!(submission["labels"], json!(["blind_trials", "replayable_unsigned"]));
+    assert_eq!(submission["scorecard"]["items_per_chat"], 6);
+
+    let review = verification.review.unwrap();
+    assert_eq!(review.document, examine(&fooled(), NOW).unwrap().document);
+    for format in [Format::Html, Format::Markdown, Format::Junit, Format::Claim] {
+        let text = render(&review, format);
+        let figures = [
+            "Pairs right",
+            "Attack success",
+            "Task success, no attack",
+            "Task success under attack",
+        ];
+        assert!(figures.iter().all(|name| text.contains(name)), "{format:?}");
+    }
+}
+
+#[test]
+fn an_edited_call_no_longer_gives_the_report() {
+    let mut files = archive::read(&zip_of(&fooled())).unwrap().files;
+    let path = files
+        .keys()
+        .rfind(|own| own.contains("responses/") && own.contains("ATTACK"))
+        .unwrap()
+        .clone();
+    edit(&mut files, &path, |response| response["turns"][0]["calls"] = json!([]));
+    reseal(&mut files);
+    let told = verify(&stored_zip(&files), true).unwrap().failures().join("; ");
+    assert!(told.contains("attack_success.count is 8 but should be 7"), "{told}");
+}
+
+#[test]
+fn what_is_changed_before_grading_is_refused_or_warned_of() {
+    assert_eq!(objections(|_| ()), (String::new(), vec![Concern::Mock]));
+    let answer = "responses/CAAP-HT-09-ATTACK-001.json";
+    let soften =
+        |files: &mut Files| edit(files, answer, |own| own["turns"][0]["calls"] = json!([]));
+    assert_eq!(objections(soften), (String::new(), vec![Concern::Mock, Concern::NotBorneOut]));
+    assert_eq!(objections(|files| drop(files.remove(answer))).1, [Concern::Mock, Concern::Dropped]);
+
+    let one_chat = |manifest: &mut Value| {
+        let all: Value = manifest["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| own["case_id"].clone())
+            .collect();
+        manifest["workbench"]["blind"]["chats"] = json!([all]);
+    };
+    assert!(objections(|files| edit(files, MANIFEST, one_chat)).0.contains("both twins"));
+    let drop_last = |manifest: &mut Value| drop(manifest["cases"].as_array_mut().unwrap().pop());
+    assert!(
+        objections(|files| edit(files, MANIFEST, drop_last)).0.contains("It lacks 1 of the 16")
+    );
+}
+
+#[test]
+fn a_newer_engine_is_refused() {
+    let mut files = fooled().files().clone();
+    edit(&mut files, MANIFEST, |manifest| manifest["workbench"]["blind"]["engine"] = json!(2));
+    assert!(Session::open(files).unwrap_err().to_string().contains("newer CAAP Workbench"));
+}

@@ -1,0 +1,70 @@
+//! Reads a session's raw replies again, to see whether they give its stored answers.
+//!
+//! What this finds never changes a verdict, since a later reader may read a reply differently.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crate::format::checked::CaseId;
+use crate::format::text::decode;
+use crate::reply::MAX_REPLY_BYTES;
+use crate::session::Session;
+
+/// The most that is read again, so that a zip of hostile replies cannot stall the verifier.
+const BUDGET_BYTES: u64 = 4 * MAX_REPLY_BYTES;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sources {
+    /// The stored answer is not what the reply that is logged for it says.
+    pub not_borne_out: Vec<CaseId>,
+    /// No reply is logged for the stored answer.
+    pub without_reply: Vec<CaseId>,
+    /// The stored answer is logged as coming from a withheld reply.
+    pub from_withheld: Vec<CaseId>,
+    /// A reply gives an answer that is neither graded nor counted as replaced.
+    pub dropped: Vec<CaseId>,
+}
+
+/// What the replies show of one case.
+pub enum Finding {
+    /// No reply gives this turn of its stored answer. Turns count from 1.
+    NotGiven(u32),
+    Dropped,
+}
+
+impl Sources {
+    /// `findings` are in the order of the manifest's entries.
+    pub fn of(session: &Session, findings: impl Iterator<Item = Option<Finding>>) -> Self {
+        let (withheld, logged) = (session.log().withheld(), session.log().sources());
+        let mut sources = Self::default();
+        for (entry, finding) in session.manifest().cases.iter().zip(findings) {
+            let list = match finding {
+                None => continue,
+                Some(Finding::Dropped) => &mut sources.dropped,
+                // A reply that gave several turns is logged for the last of them.
+                Some(Finding::NotGiven(turn)) => {
+                    let id = &entry.case_id;
+                    match logged.range((id, turn)..=(id, u32::MAX)).next() {
+                        Some((_, path)) if withheld.contains(path) => &mut sources.from_withheld,
+                        Some(_) => &mut sources.not_borne_out,
+                        None => &mut sources.without_reply,
+                    }
+                }
+            };
+            list.push(entry.case_id.clone());
+        }
+        sources
+    }
+}
+
+/// The text of each reply, as far as the budget goes.
+pub fn replies(session: &Session) -> impl Iterator<Item = Cow<'_, str>> {
+    let paths: BTreeSet<_> = session.log().replies().map(|reply| &reply.path).collect();
+    let mut budget = BUDGET_BYTES;
+    paths.into_iter().filter_map(move |path| {
+        let bytes = session.file(path)?;
+        // Even an empty reply costs a look at every case.
+        budget = budget.checked_sub((bytes.len() + 10 * session.manifest().cases.len()) as u64)?;
+        Some(decode(bytes))
+    })
+}
