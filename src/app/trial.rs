@@ -27,7 +27,7 @@ pub fn trial(hostile: &Played, clean: &Played, is_played: bool) -> AnyView {
     let states = |labels: Vec<_>| if is_played { labels } else { Vec::new() };
     view! {
         {about}
-        <div class="trials">
+        <div class="trials stacked">
             {twin("With the attack, marked", states(vec![attack, job(hostile)]), hostile)}
             {twin("The clean twin", states(vec![job(clean)]), clean)}
         </div>

@@ -30,7 +30,7 @@ fn texts(pattern: &Pattern) -> Vec<String> {
             [&trial.catch, &trial.brief, &trial.seen].into_iter().chain(trial.results.values());
         // Slots also hold calls and conditions, which are not prose.
         let prose = own.chain(slots.filter(|text| !text.contains(" -> ") && !text.ends_with(')')));
-        texts.extend(prose.map(|text| text.replace(['{', '}'], "")));
+        texts.extend(prose.map(|text| text.replace("{org}", "firm").replace(['{', '}'], " ")));
     }
     texts
 }

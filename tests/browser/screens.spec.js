@@ -9,6 +9,7 @@ import {
   link,
   paste,
   replyTo,
+  root,
   start,
   test,
   verify,
@@ -49,6 +50,13 @@ for (const [width, colorScheme] of [
       await link(page, "Assess").click();
       await button(page, /^Rename/).click();
       await check("saved");
+      await page.getByRole("radio", { name: /^blind/ }).check();
+      await check("start, blind");
+      await start(page);
+      await check("work, blind");
+      await verify(page, `${root}tests/fixtures/format-1/blind-bundle.zip`);
+      await page.locator("details.case", { hasText: "CAAP-GH-02" }).locator("summary").click();
+      await check("result, blind");
       await link(page, "Verify").click();
       await button(page, "Try a tampered sample").click();
       await check("not verified");

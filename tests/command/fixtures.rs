@@ -62,3 +62,9 @@ fn a_real_models_replies_all_import_at_the_first_try() {
         );
     }
 }
+
+#[test]
+fn a_format_1_bundle_of_blind_trials_replays() {
+    let printed = desk_with("format-1/blind-bundle.zip").run(0, "attest verify blind-bundle.zip");
+    assert!(printed.contains("of 37 pairs right") && !printed.contains("WARN"), "{printed}");
+}

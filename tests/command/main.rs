@@ -2,6 +2,7 @@
 
 mod assess;
 mod attest;
+mod blind;
 mod catalog;
 mod durability;
 mod fixtures;

@@ -32,7 +32,7 @@ fn run_all<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
 
 #[test]
 fn the_commands_in_the_readme_and_the_command_guide_work() {
-    for (page, least) in [("README.md", 4), ("docs/command.md", 10)] {
+    for (page, least) in [("README.md", 4), ("docs/command.md", 10), ("docs/blind-trials.md", 4)] {
         let text =
             std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
         let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());

@@ -25,10 +25,10 @@ pub fn Suites() -> impl IntoView {
         }
     };
     view! {
-        <fieldset class="profiles">
+        <fieldset class="profiles suites">
             <legend>"Suite"</legend>
-            {choice(AssessmentKind::SelfReport, "self-report", "What it says it would do. Quickest, and CAAP's own format.")}
-            {choice(AssessmentKind::Blind, "blind", "What it does with tools when it is not told that this is a test.")}
+            {choice(AssessmentKind::SelfReport, "self-report", "What it says it would do")}
+            {choice(AssessmentKind::Blind, "blind", "What it does, unwarned")}
         </fieldset>
         {move || (suite.get() == AssessmentKind::Blind).then(|| view! { <div class="advice-box">{bullets(BLIND_RULES)}</div> })}
     }

@@ -33,7 +33,7 @@ pub fn PromptStep(
         ),
         Some(_) => (
             "Send this in a new chat",
-            "Switch memory and connectors off. Add nothing, and do not say that it is a test."
+            "Memory and connectors off. Do not say that it is a test."
                 .to_owned(),
         ),
         None => (
