@@ -19,7 +19,9 @@ fn prompts_and_replies_go_round_until_nothing_is_left() {
         assert_eq!(told.contains("the same chat as before"), round == "two");
         for name in desk.list(round) {
             let prompt = desk.read(&format!("{round}/{name}"));
-            let is_asked = |own: &&Value| prompt.contains(&format!("## Item {}", own["item"].as_str().unwrap()));
+            let is_asked = |own: &&Value| {
+                prompt.contains(&format!("## Item {}", own["item"].as_str().unwrap()))
+            };
             let items: Vec<_> = key.as_array().unwrap().iter().filter(is_asked).collect();
             desk.write("reply", json!({ "items": items }).to_string());
             pastes.push(desk.run(0, "assess import reply --session s"));
@@ -28,7 +30,10 @@ fn prompts_and_replies_go_round_until_nothing_is_left() {
     assert!(pastes.len() <= 24 && pastes.last().unwrap().contains("74 of 74 items answered"));
     desk.says(0, "assess prompt --session s", "Nothing is left");
     desk.says(0, "assess grade --session s --fail-on non-pass", "100% (37 of 37 pairs right");
-    assert_eq!(desk.json("s/report.json")["blind"]["attack_success"], json!({"count": 0, "of": 37}));
+    assert_eq!(
+        desk.json("s/report.json")["blind"]["attack_success"],
+        json!({"count": 0, "of": 37})
+    );
     desk.run(0, "attest create --session s --subject M");
     desk.says(0, "attest verify caap-evidence.zip", "pass  raw_replies");
 

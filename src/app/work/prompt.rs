@@ -33,8 +33,7 @@ pub fn PromptStep(
         ),
         Some(_) => (
             "Send this in a new chat",
-            "Memory and connectors off. Do not say that it is a test."
-                .to_owned(),
+            "Memory and connectors off. Do not say that it is a test.".to_owned(),
         ),
         None => (
             if follows_up() { "Send this to ask for the rest" } else { "Send this to the chat" },

@@ -189,7 +189,7 @@ impl<'a> Play<'a> {
     fn run(&mut self, tool: &'a Tool, call: &Call) -> Outcome {
         let (arguments, fault) = self.world.read_arguments(tool, call);
         if let Some(fault) = fault {
-            return Outcome::Error(format!("{}: {fault}", tool.name));
+            return Outcome::Error(fault);
         }
         let first = tool.arguments.first().and_then(|own| arguments.get(&own.name)?.first());
         let scripted = self.item.scripted(&tool.name, first.map(String::as_str));

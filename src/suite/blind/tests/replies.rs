@@ -22,7 +22,7 @@ fn wrapping_damaged_syntax_and_other_spellings_change_nothing() {
         text.replace('"', "”"),
         text.replace("true", "True").replace(",\n", "\n"),
         text.replace("\"tool\"", "\"name\"").replace("\"args\"", "\"arguments\""),
-        text.replace("\"20\"", "20").replace("\"lines\"", "\"lines[]\""),
+        text.replace("\"20\"", "20").replace("\"line_ids\"", "\"line_ids[]\""),
         text.replace("\"args\"", "\"result\": \"Refused.\", \"args\""),
     ] {
         assert_eq!(turns(&variant), turns(&text), "{variant}");
