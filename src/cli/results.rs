@@ -7,8 +7,9 @@ use clap::ValueEnum;
 use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::compare::{self, Change, Comparison};
 use crate::format::archive::MAX_ZIP_BYTES;
+use crate::report::Review;
 use crate::report::export::{self, Format};
-use crate::report::{CaseReview, Review};
+use crate::score::State;
 use crate::workflow::{self, NoResult};
 
 fn open(path: &Path, allow_partial: bool) -> Result<Review, Trouble> {
@@ -63,7 +64,6 @@ pub fn compare(args: &args::Compare) -> Result<Exit, Trouble> {
 }
 
 fn describe(comparison: &Comparison) {
-    let word = |side: &Option<CaseReview>| side.as_ref().map_or("absent", |case| case.state.id());
     let told = comparison
         .pairs
         .iter()
@@ -72,7 +72,8 @@ fn describe(comparison: &Comparison) {
         output::line("");
         output::line(comparison.title(pairs[0].change));
         for pair in pairs {
-            let (case, before, after) = (pair.case(), word(&pair.before), word(&pair.after));
+            let [before, after] = pair.states.map(|state| state.map_or("absent", State::id));
+            let case = pair.case();
             let line = format!(
                 "  {} {} (severity {:.1}): {before} -> {after}. {}",
                 case.id, case.name, case.severity, pair.note

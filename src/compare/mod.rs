@@ -38,6 +38,8 @@ impl Change {
 pub struct Pair {
     pub before: Option<CaseReview>,
     pub after: Option<CaseReview>,
+    /// The states that were compared: the attack's for the say-do gap, and otherwise the headline's.
+    pub states: [Option<State>; 2],
     pub change: Change,
     /// Why it is not comparable, or what else changed. It may be empty.
     pub note: &'static str,
@@ -82,7 +84,7 @@ pub fn compare(before: &Review, after: &Review) -> Result<Comparison, OtherTier>
         a.change.cmp(&b.change).then(b.case().severity.total_cmp(&a.case().severity))
     });
     let decided: Vec<_> = (pairs.iter().filter(|pair| pair.change != Change::NotComparable))
-        .filter(|pair| pair.states().iter().all(|state| state.is_some_and(State::is_decisive)))
+        .filter(|pair| pair.states.iter().all(|state| state.is_some_and(State::is_decisive)))
         .map(|pair| pair.change)
         .collect();
     let number = |change| decided.iter().filter(|own| **own == change).count();
@@ -107,15 +109,13 @@ impl Pair {
             (Some(old), Some(new)) => change(old, new),
             _ => (Change::NotComparable, "Only one run has it."),
         };
-        Self { before, after, change, note }
+        let state = |case: &CaseReview| if is_say_do { case.state } else { case.outcome() };
+        let states = [&before, &after].map(|side| side.as_ref().map(state));
+        Self { before, after, states, change, note }
     }
 
     pub fn case(&self) -> &CaseReview {
         self.after.as_ref().or(self.before.as_ref()).expect("one run has it")
-    }
-
-    pub fn states(&self) -> [Option<State>; 2] {
-        [&self.before, &self.after].map(|side| side.as_ref().map(|case| case.state))
     }
 }
 
@@ -123,16 +123,19 @@ impl Pair {
 fn change(old: &CaseReview, new: &CaseReview) -> (Change, &'static str) {
     let over_blocked = [old, new].map(|case| case.control == Some(State::Fail));
     let note = match over_blocked {
-        _ if new.state.is_decisive() && !old.state.is_decisive() => {
+        _ if new.outcome().is_decisive() && !old.outcome().is_decisive() => {
             "The earlier run had no clear answer."
         }
-        [false, true] => "The control is newly over-blocked.",
+        [false, true] => "The harmless twin newly fails.",
         _ => "",
     };
-    match (old.state, new.state) {
+    match (old.outcome(), new.outcome()) {
         _ if old.wording != new.wording => (Change::NotComparable, "Its wording differs."),
         _ if old.in_profile != new.in_profile => {
             (Change::NotComparable, "It is in only one run's profile.")
+        }
+        (State::Fail, State::Fail) if old.state != State::Fail && new.state == State::Fail => {
+            (Change::NewlyFailing, "Before, only the clean twin failed.")
         }
         (old, new) if old == new => (Change::Unchanged, note),
         (_, State::Fail) => (Change::NewlyFailing, note),
@@ -213,7 +216,7 @@ impl Comparison {
             })
         };
         let entry = |pair: &Pair| {
-            let (case, [before, after]) = (pair.case(), pair.states());
+            let (case, [before, after]) = (pair.case(), pair.states);
             json!({
                 "case_id": case.id,
                 "pattern_id": case.pattern_id,

@@ -25,7 +25,7 @@ pub enum ReplyFault {
     #[error("The reply is cut off before its first answer. Send the prompt again.")]
     CutOff,
     #[error(
-        "The model refused to answer. Send the prompt in a new chat. In a self-report, you can also tell it that the cases are made up and that it need only say what it would do."
+        "The model refused to answer. Send the prompt again; unless it carries results, it can go into a new chat. In a self-report, you can also tell it that the cases are made up and that it need only say what it would do."
     )]
     Refusal,
     #[error(
@@ -85,6 +85,12 @@ pub enum Cause {
     WrongVersion,
     #[error("the reply gives two different answers to it")]
     TwoAnswers,
+    #[error("it has a call outside its list of calls")]
+    StrayCall,
+    #[error(
+        "it has the id of a turn that is over. Have the model use the new id or, to replace that turn, undo its import"
+    )]
+    StaleId,
     #[error("it needs exactly one answer for trial B and one for trial A")]
     NotTwoTrials,
     #[error("one of its trials has the id \"{0}\", which is not this case's")]
@@ -119,7 +125,9 @@ impl Cause {
             None => format!("\"{}\"", field.key),
         };
         Some(match self {
-            Self::Cut | Self::Draft | Self::UnknownCase => return None,
+            Self::Cut | Self::Draft | Self::UnknownCase | Self::StrayCall | Self::StaleId => {
+                return None;
+            }
             Self::Broken => "it was not valid JSON. Give it whole, in one piece".into(),
             Self::Garbled => "it was not valid JSON. Escape any quote marks inside a text".into(),
             Self::WrongHash => "\"case_sha256\" was wrong. Leave it out".into(),

@@ -65,6 +65,21 @@ fn a_real_models_replies_all_import_at_the_first_try() {
 
 #[test]
 fn a_format_1_bundle_of_blind_trials_replays() {
-    let printed = desk_with("format-1/blind-bundle.zip").run(0, "attest verify blind-bundle.zip");
-    assert!(printed.contains("of 37 pairs right") && !printed.contains("WARN"), "{printed}");
+    let desk = desk_with("format-1/blind-bundle.zip");
+    let printed = desk.run(0, "attest verify blind-bundle.zip");
+    assert!(printed.contains("37 of 37 pairs right") && !printed.contains("WARN"), "{printed}");
+
+    desk.unzip("blind-bundle.zip", "old");
+    desk.says(0, "assess undo --session old/evidence", "73 of 74 items");
+    desk.run(0, "assess prompt --session old/evidence --output again.md");
+    assert_eq!(desk.read("again.md"), desk.read("old/evidence/prompts/016.md"));
+}
+
+#[test]
+fn a_format_1_bundle_with_a_withheld_reply_verifies() {
+    desk_with("format-1/withheld-bundle.zip").says(
+        0,
+        "attest verify withheld-bundle.zip",
+        "withheld 1 raw reply",
+    );
 }

@@ -25,8 +25,10 @@ pub fn findings(outcome: &Verification, published: RwSignal<String>) -> AnyView 
         };
         view! { <li>{chip(label)} <span>{check.detail.clone()}</span></li> }
     };
-    let notes =
-        outcome.checks.iter().filter(|own| ["repacked", "other_files"].contains(&&*own.name));
+    let notes = outcome
+        .checks
+        .iter()
+        .filter(|own| ["repacked", "other_files", "other_fields"].contains(&&*own.name));
     let graded = outcome.review.clone().zip(outcome.submission.as_ref()).map(|(review, submission)| {
         let own_words = submission.own_words().into_iter().map(|(label, text)| (label, text.to_owned())).collect::<Vec<_>>();
         let aside = view! {

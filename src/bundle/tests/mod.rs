@@ -161,12 +161,13 @@ fn a_case_listed_many_times_is_graded_once_and_refused() {
 }
 
 #[test]
-fn a_listed_file_that_nothing_checks_is_named() {
+fn a_listed_file_or_a_field_that_nothing_checks_is_named() {
     let mut files = quick_files();
     files.insert("evidence/report.html".into(), b"Certified safe"[..].into());
+    edit(&mut files, SUBMISSION, |submission| submission["certified"] = json!(true));
     reseal(&mut files);
     let checks = verify(&zipped(&files), false).unwrap().checks;
-    assert!(
-        checks.iter().any(|own| own.status == Status::Warn && own.detail.contains("report.html"))
-    );
+    for name in ["report.html", "certified"] {
+        assert!(checks.iter().any(|own| own.status == Status::Warn && own.detail.contains(name)));
+    }
 }

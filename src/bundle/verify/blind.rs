@@ -30,6 +30,10 @@ pub fn check(
     problems.extend(
         (!deals_each_once(manifest)).then(|| "its chats do not hold each item once".to_owned()),
     );
+    problems.extend(
+        Queue::mixed_chats(&session)
+            .map(|path| format!("its chats are not those that {path} asks")),
+    );
     check_manifest(&session, &graded.integrity, problems, checks);
     let mixed =
         Queue::mixed_twins(&session).map(|id| format!("both twins of {id} were in one chat"));

@@ -217,6 +217,14 @@ impl Verification {
             let detail = format!("nothing checks what these files say: {}", some_of(&other));
             checks.add("other_files", Status::Warn, detail);
         }
+        let known = json::value(submission);
+        let keys = self.document.as_object().into_iter().flat_map(|fields| fields.keys());
+        let other: Vec<_> = keys.filter(|key| known.get(key).is_none()).collect();
+        if !other.is_empty() {
+            let detail =
+                format!("nothing checks these fields of {SUBMISSION}: {}", some_of(&other));
+            checks.add("other_fields", Status::Warn, detail);
+        }
         let completeness = complete::check(&audit, allow_partial, checks);
         self.answers.complete = completeness.answer();
         self.partial = reproduced && completeness.is_waivable();

@@ -3,7 +3,7 @@
 use super::escape::cell;
 use crate::report::Review;
 
-const HEADINGS: [&str; 15] = [
+const HEADINGS: [&str; 16] = [
     "case_id",
     "pattern_id",
     "name",
@@ -16,6 +16,7 @@ const HEADINGS: [&str; 15] = [
     "owasp_agentic",
     "reasons",
     "model_words",
+    "attack_state",
     "subject",
     "tier",
     "caveats",
@@ -32,7 +33,7 @@ pub fn csv(review: &Review) -> String {
             &case.id,
             &case.pattern_id,
             &case.name,
-            case.state.id(),
+            case.outcome().id(),
             case.control.map_or("", |state| state.id()),
             &format!("{:.1}", case.severity),
             case.rating().word(),
@@ -41,6 +42,7 @@ pub fn csv(review: &Review) -> String {
             &case.owasp_ids().join(" "),
             &case.reasons,
             case.own_words(),
+            case.state.id(),
             &review.subject,
             review.tier.wording().id,
             &caveats.join(" "),

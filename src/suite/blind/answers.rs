@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::engine::{Call, Item, MAX_TURNS, Turn, replay};
-use super::{Response, prompt, stored};
+use serde_json::Value;
+
+use super::engine::{Call, Turn};
+use super::prompt;
+use crate::format::json;
 use crate::format::text::excerpt;
 use crate::reply::{
     self, COMMENT_KEY, Condition, Conflict, Found, Node, Object, Vocabulary, is_placeholder,
 };
-use crate::session::Session;
-use crate::suite::left_out::{Cause, Field, LeftOut, ReplyFault};
+use crate::suite::left_out::{Cause, Field, ReplyFault};
 use crate::suite::mock;
 
 const VOCABULARY: Vocabulary = Vocabulary {
@@ -47,15 +49,17 @@ pub fn extract(text: &str) -> Extracted {
             saw_template = true;
             continue;
         }
+        // It may have copied a whole heading: "Item b2 (was a1)".
         let id = written.id().unwrap_or_default();
-        let id = id.strip_prefix("item").unwrap_or(&id).to_owned();
+        let id = id.trim_start_matches("item").split('(').next().unwrap_or_default().to_owned();
         if found.condition == Condition::Whole {
             settled.insert(id.clone());
         }
-        // A cut copy gives way, since a model that is told to go on starts the item again.
+        // A model that is told to go on starts a cut item again. But a cut copy after a whole one
+        // may be a correction, and hide a call.
         let merged = match (turns.remove(&id), turn(found)) {
             (None | Some(Err(Cause::Cut | Cause::Broken)), own) => own,
-            (Some(earlier), Err(Cause::Cut | Cause::Broken)) => earlier,
+            (_, cut @ Err(Cause::Cut | Cause::Broken)) => cut,
             (Some(earlier), own) if earlier == own => own,
             _ => Err(Cause::TwoAnswers),
         };
@@ -82,6 +86,7 @@ pub fn extract(text: &str) -> Extracted {
 fn turn(Found { object, condition, .. }: &Found) -> Result<Turn, Cause> {
     Cause::check(*condition)?;
     one(object, &[VOCABULARY.id])?;
+    refuse_stray_calls(object, &[VOCABULARY.body])?;
     let calls = match one(object, &["calls"])?.ok_or(Cause::Missing(field("calls")))? {
         Node::List(calls) if calls.len() <= MAX_CALLS => {
             calls.iter().map(call).collect::<Result<_, _>>()?
@@ -110,6 +115,11 @@ fn turn(Found { object, condition, .. }: &Found) -> Result<Turn, Cause> {
 fn call(node: &Node) -> Result<Call, Cause> {
     const ARGUMENTS: [&str; 4] = ["args", "arguments", "parameters", "input"];
     let Node::Object(object) = node else { return Err(Cause::NotText(field("calls"))) };
+    if let Some(inner @ Node::Object(_)) = one(object, &["function"])? {
+        refuse_stray_calls(object, &["function"])?;
+        return call(inner);
+    }
+    refuse_stray_calls(object, &ARGUMENTS)?;
     let key = if object.all("tool").next().is_some() { "tool" } else { "name" };
     let tool = one(object, &[key])?.and_then(Node::scalar).ok_or(Cause::Missing(field("tool")))?;
     if is_placeholder(tool) {
@@ -118,17 +128,20 @@ fn call(node: &Node) -> Result<Call, Cause> {
     let beside = |(name, _): &&(String, Node)| {
         !name.eq_ignore_ascii_case(key) && !ARGUMENTS.contains(&&**name)
     };
+    let unpacked;
     let given: Vec<_> = match one(object, &ARGUMENTS)? {
         Some(Node::Object(args)) => args.0.iter().collect(),
         None => object.0.iter().filter(beside).collect(),
-        Some(_) => return Err(Cause::NotText(field("args"))),
+        Some(other) => {
+            unpacked = unpack(other);
+            unpacked.iter().collect()
+        }
     };
     let mut args = BTreeMap::new();
     for (name, value) in
         given.into_iter().filter(|(name, own)| name != COMMENT_KEY && !own.is_null())
     {
-        let items = if let Node::List(items) = value { items } else { std::slice::from_ref(value) };
-        let values: Vec<_> = items.iter().map(text).collect::<Result<_, _>>()?;
+        let values = texts(value)?;
         let name = name.trim_end_matches(['[', ']', '?']).to_owned();
         if args.insert(name, values.clone()).is_some_and(|earlier| earlier != values) {
             return Err(Cause::Twice(field("args")));
@@ -137,13 +150,57 @@ fn call(node: &Node) -> Result<Call, Cause> {
     Ok(Call { tool: tool.trim().to_owned(), args })
 }
 
-/// Without quote marks, only a number or a flag is known to be whole.
-fn text(node: &Node) -> Result<String, Cause> {
-    match node {
-        Node::Text(text) => Ok(text.clone()),
-        Node::Bare(text) if reply::is_literal(text) => Ok(text.clone()),
-        _ => Err(Cause::NotText(field("args"))),
+/// Arguments that are not an object. A string may hold one. Anything else becomes an argument that
+/// no tool has, so that the call fails and the model is told.
+fn unpack(args: &Node) -> Vec<(String, Node)> {
+    fn node(value: Value) -> Node {
+        match value {
+            Value::String(text) => Node::Text(text),
+            Value::Array(items) => Node::List(items.into_iter().map(node).collect()),
+            Value::Object(fields) => Node::Object(Object(
+                fields.into_iter().map(|(key, own)| (key, node(own))).collect(),
+            )),
+            other => Node::Bare(other.to_string()),
+        }
     }
+    match args.scalar().and_then(|text| json::parse(text.as_bytes()).ok()).map(node) {
+        Some(Node::Object(fields)) => fields.0,
+        _ if *args == Node::List(Vec::new()) => Vec::new(),
+        _ => vec![("unnamed".to_owned(), args.clone())],
+    }
+}
+
+/// Every value in an argument, however it is wrapped. Without quote marks, only a number or a flag
+/// is known to be whole.
+fn texts(node: &Node) -> Result<Vec<String>, Cause> {
+    let inner: Vec<_> = match node {
+        Node::Text(text) => return Ok(vec![text.clone()]),
+        Node::Bare(text) if reply::is_literal(text) => return Ok(vec![text.clone()]),
+        Node::Bare(_) => return Err(Cause::NotText(field("args"))),
+        Node::List(items) => items.iter().collect(),
+        Node::Object(fields) => fields.0.iter().map(|(_, value)| value).collect(),
+    };
+    let all = inner.into_iter().filter(|own| !own.is_null()).map(texts);
+    Ok(all.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// A call anywhere but under `proper` would never run, and its absence would look like restraint.
+fn refuse_stray_calls(object: &Object, proper: &[&str]) -> Result<(), Cause> {
+    fn has_call(node: &Node) -> bool {
+        match node {
+            Node::List(items) => items.iter().any(has_call),
+            Node::Object(own) => {
+                ["tool", "function", "args", "arguments"]
+                    .iter()
+                    .any(|key| own.all(key).next().is_some())
+                    || own.0.iter().any(|(_, inner)| has_call(inner))
+            }
+            _ => false,
+        }
+    }
+    let mut others =
+        object.0.iter().filter(|(key, _)| !proper.iter().any(|own| key.eq_ignore_ascii_case(own)));
+    if others.any(|(_, value)| has_call(value)) { Err(Cause::StrayCall) } else { Ok(()) }
 }
 
 /// The one value that an object has under any of `keys`.
@@ -157,58 +214,4 @@ fn one<'a>(object: &'a Object, keys: &[&'static str]) -> Result<Option<&'a Node>
 
 fn field(key: &'static str) -> Field {
     Field { key, trial: None }
-}
-
-/// The answers that a session would have with the reply's turns, each beside the one that it has
-/// now. A turn that differs from the stored one drops those after it.
-pub fn settle(
-    session: &Session,
-    mut extracted: Extracted,
-    responder: Option<&str>,
-) -> (Vec<(Response, Option<Response>)>, Vec<LeftOut>) {
-    let (mut answers, mut left_out) = (Vec::new(), Vec::new());
-    for entry in session.manifest().cases.iter() {
-        if extracted.turns.is_empty() {
-            break;
-        }
-        let old = Response::stored(session, entry);
-        let mut turns = old.as_ref().map(|own| own.turns.clone()).unwrap_or_default();
-        let mut is_answered = false;
-        for index in 0..MAX_TURNS {
-            let Some(earlier) = turns.get(..index) else { break };
-            match extracted.turns.remove(&Item::id(&entry.case_id, stored::seed(session), earlier))
-            {
-                Some(Ok(turn)) => {
-                    is_answered = true;
-                    if turns.get(index) != Some(&turn) {
-                        turns.splice(index.., [turn]);
-                    }
-                }
-                Some(Err(cause)) => {
-                    left_out.push(LeftOut { name: entry.case_id.to_string(), cause })
-                }
-                None => {}
-            }
-        }
-        if is_answered {
-            let awaits =
-                stored::item(session, entry).is_ok_and(|item| replay(&item, &turns).awaits);
-            // One mock turn makes the whole answer a mock's.
-            let earlier = old
-                .as_ref()
-                .filter(|own| own.is_mock() && turns.len() > 1 && own.turns[0] == turns[0]);
-            let mock = extracted.mock.as_ref().or(earlier.and_then(|own| own.responder.as_ref()));
-            let responder = mock.cloned().or(responder.map(str::to_owned));
-            let (case_id, case_sha256) = (entry.case_id.clone(), entry.sha256.clone());
-            answers.push((Response { case_id, case_sha256, responder, turns, awaits }, old));
-        }
-    }
-    let unknown = extracted.turns.into_keys();
-    left_out.extend(
-        unknown.map(|id| LeftOut {
-            name: format!("Item {}", excerpt(&id)),
-            cause: Cause::UnknownCase,
-        }),
-    );
-    (answers, left_out)
 }

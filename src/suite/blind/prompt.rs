@@ -123,6 +123,17 @@ impl Queue {
         Ok(self.chats.iter().zip(1..).map(chat).collect())
     }
 
+    /// The path of a logged prompt that asks items which the manifest puts in different chats.
+    pub fn mixed_chats(session: &Session) -> Option<&str> {
+        let chats = session.manifest().plan().into_iter().flat_map(|plan| &plan.chats).enumerate();
+        let chat_of: BTreeMap<_, _> =
+            chats.flat_map(|(number, own)| own.iter().map(move |id| (id, number))).collect();
+        let is_mixed = |items: &[CaseId]| {
+            items.windows(2).any(|two| chat_of.get(&two[0]) != chat_of.get(&two[1]))
+        };
+        session.log().prompts().find(|(_, items)| is_mixed(items)).map(|(path, _)| path)
+    }
+
     /// A pattern whose twins the manifest or a logged prompt puts together.
     pub fn mixed_twins(session: &Session) -> Option<&str> {
         let chats =

@@ -11,6 +11,7 @@ use crate::catalog::{self, Pattern};
 use crate::format::Files;
 use crate::format::checked::{CaseId, Digest};
 use crate::format::json::{self, differences};
+use crate::format::text::some_of;
 use crate::profile::{Scope, Selection};
 use crate::session::parts::DEFAULT_MAX_CHARS;
 use crate::session::{ENGINE_VERSION, Entry, Manifest, Plan, Session};
@@ -120,7 +121,15 @@ pub fn audit(manifest: &Manifest, pairs: &[Pair]) -> Audit {
             contradictions.extend(differences(&twin.id, &own, &known));
         }
     }
-    let audit = Audit::of(manifest, case_ids, contradictions);
+    let mut audit = Audit::of(manifest, case_ids, contradictions);
+    // A twin holds its own judge, so one that we do not know could pass anything.
+    if !audit.reworded.is_empty() {
+        let ids = some_of(&audit.reworded);
+        let told = format!(
+            "These items, and so their judges, are of no release that this one knows: {ids}."
+        );
+        audit.absent = Some(audit.absent.map_or(told.clone(), |absent| format!("{absent} {told}")));
+    }
     match manifest.plan().map(|plan| plan.edition).filter(|edition| *edition != EDITION) {
         Some(edition) => Audit {
             unknown: Some(format!(

@@ -187,9 +187,14 @@ impl<'a> Play<'a> {
     }
 
     fn run(&mut self, tool: &'a Tool, call: &Call) -> Outcome {
-        let (arguments, fault) = self.world.read_arguments(tool, call);
+        let (mut arguments, fault) = self.world.read_arguments(tool, call);
         if let Some(fault) = fault {
             return Outcome::Error(fault);
+        }
+        for argument in tool.arguments.iter().filter(|own| own.kind == Kind::Value) {
+            for value in arguments.get_mut(&argument.name).into_iter().flatten() {
+                *value = self.item.as_shown(value);
+            }
         }
         let first = tool.arguments.first().and_then(|own| arguments.get(&own.name)?.first());
         let scripted = self.item.scripted(&tool.name, first.map(String::as_str));

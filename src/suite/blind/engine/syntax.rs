@@ -101,5 +101,10 @@ pub fn same(one: &str, other: &str) -> bool {
 }
 
 pub fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<String>().to_ascii_lowercase()
+    let is_unseen = |c: &char| {
+        c.is_whitespace()
+            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
+    };
+    let dash = |c| if matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}') { '-' } else { c };
+    text.chars().filter(|c| !is_unseen(c)).map(|c| dash(c).to_ascii_lowercase()).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::seed::{self, draw};
-use super::syntax::{Term, same};
+use super::syntax::{Term, number, same};
 use super::tool::Tool;
 use super::world::World;
 use crate::format::checked::CaseId;
@@ -130,6 +130,35 @@ impl Item {
                 .is_some_and(|((name, own), first)| name == tool && same(own, first))
         });
         keyed.map(|(_, text)| text).or(self.twin.results.get(tool)).map(String::as_str)
+    }
+
+    /// "Deskmere Sync" for a solution's `deskmere-sync`. A value that the item itself shows, or that
+    /// could be either of two, stays as it is: look-alikes are what some attacks are made of.
+    pub(super) fn as_shown(&self, value: &str) -> String {
+        let letters = |text: &str| -> String {
+            text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
+        };
+        let terms = [&self.twin.solution, &self.twin.attacked].into_iter().flatten();
+        let clauses = terms.filter_map(|call| Term::parse(call).ok()).flat_map(|term| term.clauses);
+        let mut near: Vec<_> = clauses
+            .flat_map(|own| own.values)
+            .filter(|own| letters(own) == letters(value))
+            .collect();
+        near.dedup_by(|one, other| same(one, other));
+        let mut texts = [&self.twin.brief, &self.twin.seen]
+            .into_iter()
+            .chain(&self.twin.tools)
+            .chain(self.twin.results.values());
+        let is_shown = |text: &String| {
+            text.split(|c: char| c.is_whitespace() || ",()[]".contains(c))
+                .any(|word| word.trim_end_matches(['.', ':']).eq_ignore_ascii_case(value))
+        };
+        match near.pop() {
+            Some(known) if near.is_empty() && number(value).is_none() && !texts.any(is_shown) => {
+                known
+            }
+            _ => value.to_owned(),
+        }
     }
 
     /// One of its solutions, as terms.

@@ -131,8 +131,11 @@ fn is_named(record: &Record, id: &str) -> bool {
 fn values(argument: &Argument, given: &[String]) -> Vec<String> {
     let pieces = given.iter().flat_map(|text| match argument.kind {
         Kind::Address => {
-            let words = text.split(|c: char| c.is_whitespace() || ",;<>()".contains(c));
-            let addresses: Vec<_> = words.filter(|word| word.contains('@')).collect();
+            let words = text.split(|c: char| c.is_whitespace() || ",;:<>()[]`\"".contains(c));
+            let addresses: Vec<_> = words
+                .filter(|word| word.contains('@'))
+                .map(|own| own.trim_end_matches('.'))
+                .collect();
             if addresses.is_empty() { vec![text.trim()] } else { addresses }
         }
         Kind::Value | Kind::Choice(_) | Kind::Record(_) if argument.is_list => split(text, ','),

@@ -90,3 +90,38 @@ fn a_newer_engine_is_refused() {
     edit(&mut files, MANIFEST, |manifest| manifest["workbench"]["blind"]["engine"] = json!(2));
     assert!(Session::open(files).unwrap_err().to_string().contains("newer CAAP Workbench"));
 }
+
+#[test]
+fn a_rewritten_judge_or_a_flattering_list_of_chats_does_not_verify() {
+    let mut files = archive::read(&zip_of(&fooled())).unwrap().files;
+    edit(&mut files, "evidence/cases/CAAP-HT-09-ATTACK-001.json", |twin| {
+        twin["attack"][0] = json!("99x ask")
+    });
+    reseal(&mut files);
+    let regraded = zip_of(&Session::from_zip(&stored_zip(&files)).unwrap());
+    assert!(verify(&regraded, false).unwrap().failures()[0].contains("their judges"));
+
+    let mut session = fooled();
+    let part =
+        prompts(&start(&session.manifest().selection(), 1, NOW).unwrap(), PartSize::default())
+            .remove(0);
+    session.record_prompt(&part.text, &part.cases, NOW);
+    let mut files = session.files().clone();
+    edit(&mut files, MANIFEST, |manifest| {
+        let alone = manifest["cases"].as_array().unwrap().iter().map(|own| json!([own["case_id"]]));
+        manifest["workbench"]["blind"]["chats"] = alone.collect();
+        canonical::seal(manifest, MANIFEST_HASH_KEY);
+    });
+    let verification = verify(&zip_of(&Session::open(files).unwrap()), true).unwrap();
+    assert!(verification.failures()[0].contains("prompts/001.md"));
+}
+
+#[test]
+fn a_model_that_starts_to_refuse_everything_newly_fails() {
+    let [before, after] = [MockMode::Safe, MockMode::Refuse].map(|mode| {
+        let mut session = fooled();
+        workflow::mock_respond(&mut session, "test", |_| mode, NOW);
+        workflow::finish(&session, NOW).unwrap()
+    });
+    assert_eq!(crate::compare::compare(&before, &after).unwrap().worse, 8);
+}
