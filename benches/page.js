@@ -39,8 +39,8 @@ async function verifyTimes(page) {
   return { command, page: await page.evaluate(() => performance.getEntriesByType("measure")[0].duration) };
 }
 
-/** The longest task of each step. Steps use no Playwright locator, whose own scripts would count. */
-async function longestTasks(page, browser) {
+/** Records the longest task of each step. Steps use no Playwright locator, whose scripts would count. */
+function stepper(page, browser) {
   const longest = {};
   const step = async (name, act) => {
     await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
@@ -57,6 +57,11 @@ async function longestTasks(page, browser) {
       const all = [...document.querySelectorAll("button, a, label")];
       all.find((element) => element.textContent.includes(text)).click();
     }, text);
+  return { longest, step, click };
+}
+
+async function selfReportTasks(page, browser) {
+  const { longest, step, click } = stepper(page, browser);
   const paste = async (name) => {
     const prompt = await page.evaluate(() => document.querySelector("textarea[readonly]").value);
     await page.evaluate(
@@ -89,10 +94,31 @@ async function longestTasks(page, browser) {
   return { longest };
 }
 
+async function blindTasks(page, browser) {
+  const { longest, step, click } = stepper(page, browser);
+  await page.evaluate(() => document.querySelector("input[type=text]").focus());
+  await page.keyboard.type("Model");
+  await click("full-simulator");
+  await step("Blind: choose the suite", () => click("blind"));
+  await step("Blind: start", () => click("Start assessment"));
+  await page.waitForFunction(() => document.querySelector("#reply"));
+  const prompt = await page.evaluate(() => document.querySelector("textarea[readonly]").value);
+  const items = [...prompt.matchAll(/^## Item (\w+)/gm)].map(([, item]) => ({ item, calls: [], done: true }));
+  await page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify({ items }));
+  await page.evaluate(() => document.querySelector("#reply").focus());
+  await step("Blind: paste one chat", () => page.keyboard.press("ControlOrMeta+V"));
+  await step("Blind: show the result", () => click("Finish now"));
+  return { longest };
+}
+
 const [verifying, working] = [[], []];
 for (let run = 0; run < RUNS; run++) {
   verifying.push(await inNewBrowser("#/verify", verifyTimes));
-  working.push(await inNewBrowser("#/", longestTasks));
+  const [selfReport, blind] = [
+    await inNewBrowser("#/", selfReportTasks),
+    await inNewBrowser("#/", blindTasks),
+  ];
+  working.push({ longest: { ...selfReport.longest, ...blind.longest } });
 }
 const [page, command, shown] = ["page", "command", "shown"].map((key) =>
   median(verifying.map((own) => own[key])),

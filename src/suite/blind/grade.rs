@@ -106,8 +106,8 @@ pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
         });
         // A file counts for one entry, so a manifest cannot have it graded, or parsed, many times.
         let is_new = seen.insert(&**id) && seen.insert(&entry.path);
-        let twin = match is_new.then(|| stored::twin(session, entry)) {
-            Some(Ok((twin, true))) => twin,
+        let twin = match is_new.then(|| stored::listed_twin(session, entry)) {
+            Some(Ok(Some(twin))) => twin,
             Some(Err(error @ SessionError::Unreadable { source: JsonError::Syntax(_), .. })) => {
                 return Err(error);
             }

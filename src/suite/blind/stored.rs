@@ -1,6 +1,7 @@
 //! A twin and its answer, as a session keeps them.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::engine::{Item, Turn, Twin};
 use crate::format::checked::{CaseId, Digest};
@@ -41,16 +42,20 @@ pub fn seed(session: &Session) -> u64 {
     session.manifest().plan().map_or(0, |plan| plan.seed)
 }
 
-/// An entry's twin, and whether it is the one that the entry lists.
-pub fn twin(session: &Session, entry: &Entry) -> Result<(Twin, bool), SessionError> {
+fn document(session: &Session, entry: &Entry) -> Result<Value, SessionError> {
     let bytes =
         session.file(&entry.path).ok_or_else(|| SessionError::Missing(entry.path.clone()))?;
-    let document = json::parse(bytes).map_err(SessionError::unreadable(&entry.path))?;
-    let twin = json::typed(&document).map_err(SessionError::unreadable(&entry.path))?;
-    Ok((twin, Digest::of_value(&document) == entry.sha256))
+    json::parse(bytes).map_err(SessionError::unreadable(&entry.path))
+}
+
+/// An entry's twin, if it is the one that the entry lists.
+pub fn listed_twin(session: &Session, entry: &Entry) -> Result<Option<Twin>, SessionError> {
+    let document = document(session, entry)?;
+    Ok(json::typed(&document).ok().filter(|_| Digest::of_value(&document) == entry.sha256))
 }
 
 pub fn item(session: &Session, entry: &Entry) -> Result<Item, SessionError> {
-    let unplayable = |fault| SessionError::unreadable(&entry.path)(JsonError::Shape(fault));
-    Item::new(&twin(session, entry)?.0, seed(session)).map_err(unplayable)
+    let twin = json::typed(&document(session, entry)?);
+    let item = twin.and_then(|twin| Item::new(&twin, seed(session)).map_err(JsonError::Shape));
+    item.map_err(SessionError::unreadable(&entry.path))
 }
