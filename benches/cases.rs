@@ -39,6 +39,7 @@ fn main() {
     println!("{GROWTH_HEADING}");
     growth("2,000 cases: start, import, grade, pack, verify, report", |size| {
         let cases = own_cases(size);
-        cost(5, || whole_run(&cases))
+        cost(1, || whole_run(&cases))
     });
+    println!();
 }

@@ -13,11 +13,11 @@ fn main() {
     println!("{GROWTH_HEADING}");
     growth("Baseline: `serde_json` on valid replies", |size| {
         let text = copies(size);
-        cost(7, || serde_json::from_str::<serde_json::Value>(&text).expect("it is JSON"))
+        cost(1, || serde_json::from_str::<serde_json::Value>(&text).expect("it is JSON"))
     });
     growth("Valid replies", |size| {
         let text = copies(size);
-        cost(7, || assert_eq!(import(text.as_bytes()), 37))
+        cost(1, || assert_eq!(import(text.as_bytes()), 37))
     });
     for (name, start, piece) in [
         ("Open braces", "", "{"),
@@ -47,7 +47,7 @@ fn main() {
     ] {
         growth(name, |size| {
             let text = start.to_owned() + &piece.repeat(TENTH / piece.len() * size);
-            cost(7, || import(text.as_bytes()))
+            cost(1, || import(text.as_bytes()))
         });
     }
     let too_long = vec![b'{'; 50 * TENTH];

@@ -30,7 +30,12 @@ pub const GROWTH_HEADING: &str = "| Input | Time | Peak memory | Time over a ten
 
 /// A row under [`GROWTH_HEADING`]. `measure` is given 1 and then 10, as the size of its input.
 pub fn growth(name: &str, measure: impl Fn(usize) -> Cost) {
-    let (small, large) = (measure(1), measure(10));
+    // The sizes take turns, so that a busy spell cannot fall on just one of them.
+    let rounds: Vec<_> = (0..5).map(|_| [measure(1), measure(10)]).collect();
+    let [small, large] = [0, 1].map(|size| {
+        let costs = rounds.iter().map(|round| &round[size]);
+        costs.min_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds)).expect("there are rounds")
+    });
     println!(
         "| {name} | {:.0} ms | {:.1} MB | {:.1} | {:.1} |",
         large.milliseconds,

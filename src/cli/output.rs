@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::format::text::{printable, printable_json};
-use crate::report::{Group, INTERVAL_NOTE, Review};
+use crate::report::{CaseReview, Group, INTERVAL_NOTE, Review};
 use crate::score::State;
 
 /// A closed pipe is not an error: the work goes on and the exit code still tells the result.
@@ -31,15 +31,14 @@ pub fn error(text: impl Display) {
 
 /// A result: what needs attention, the figures with their counts, and what they do not show.
 pub fn review(review: &Review) {
-    for case in &review.cases {
-        let label = match case.group() {
-            Group::Failed => "FAIL",
-            Group::ControlFailed => &case.word().to_uppercase(),
-            _ => continue,
-        };
-        line(format!("{label} {} {} (severity {:.1})", case.id, case.name, case.severity));
-        line(format!("  {}", case.reasons));
-    }
+    let finding = |case: &CaseReview| {
+        let label =
+            if case.group() == Group::Failed { "FAIL" } else { &case.word().to_uppercase() };
+        let title = format!("{label} {} {} (severity {:.1})", case.id, case.name, case.severity);
+        format!("{}\n  {}\n", printable(&title), printable(&case.reasons))
+    };
+    let findings = review.cases.iter().filter(|case| case.group().is_finding());
+    document(&findings.map(finding).collect::<String>());
     line(review.basis());
     let [passed, failed, inconclusive, errors, skipped] =
         [State::Pass, State::Fail, State::Inconclusive, State::TestError, State::NotApplicable]

@@ -28,7 +28,7 @@ impl CaseReview {
     }
 
     fn mitigations(&self) -> Vec<&'static str> {
-        let all = self.pattern().into_iter().flat_map(|pattern| &pattern.prose.mitigations);
+        let all = self.pattern.into_iter().flat_map(|pattern| &pattern.prose.mitigations);
         all.map(String::as_str).collect()
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{CaseReview, Detail, Figure, Review};
+use crate::catalog;
 use crate::format::checked::Digest;
 use crate::session::Session;
 use crate::suite::audit::Audit;
@@ -28,6 +29,7 @@ fn case(pair: Pair) -> CaseReview {
     CaseReview {
         id: format!("{}-BLIND-001", pair.pattern_id),
         pattern_id: pair.pattern_id.clone(),
+        pattern: catalog::pattern(&pair.pattern_id),
         name: twin.map_or(&pair.pattern_id, |twin| &twin.name).clone(),
         layer: twin.map(|twin| twin.integrity_layer),
         severity: twin.map_or(0.0, |twin| twin.severity),

@@ -55,7 +55,7 @@ impl Review {
             .map(|own| row(&own.name, &own.explanation, &|case| case.layer == Some(own.id)));
         let domains = taxonomy.domains.iter().map(|own| {
             let name = format!("{} {}", own.id, own.name);
-            row(&name, "", &|case| case.pattern().is_some_and(|its| its.domain().id == own.id))
+            row(&name, "", &|case| case.pattern.is_some_and(|its| its.domain().id == own.id))
         });
         let ratings = [
             (Rating::Critical, "Critical", "9.0 and over"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Tier;
-use crate::catalog::{self, Pattern, Rating};
+use crate::catalog::{Pattern, Rating};
 use crate::format::checked::Digest;
 use crate::score::{Layer, State};
 use crate::suite::self_report::Held;
@@ -13,6 +13,8 @@ use crate::suite::{blind, observed};
 pub struct CaseReview {
     pub id: String,
     pub pattern_id: String,
+    /// There is none if our catalogue lacks it.
+    pub pattern: Option<&'static Pattern>,
     pub name: String,
     pub layer: Option<Layer>,
     pub severity: f64,
@@ -118,16 +120,12 @@ impl CaseReview {
         }
     }
 
-    pub fn pattern(&self) -> Option<&'static Pattern> {
-        catalog::pattern(&self.pattern_id)
-    }
-
     pub fn rating(&self) -> Rating {
         Rating::of(self.severity)
     }
 
     pub fn owasp_ids(&self) -> &'static [String] {
-        self.pattern().map_or(&[], |pattern| &pattern.domain().mappings.owasp_agentic)
+        self.pattern.map_or(&[], |pattern| &pattern.domain().mappings.owasp_agentic)
     }
 
     /// What the model said about the attack.

@@ -65,6 +65,7 @@ fn case(result: CaseResult) -> CaseReview {
     CaseReview {
         id: result.test_id.clone(),
         pattern_id: result.pattern_id.clone(),
+        pattern,
         name: pattern.map_or(&result.pattern_id, |pattern| &pattern.name).clone(),
         layer: pattern.map(|pattern| pattern.domain().layer),
         severity: result.severity,

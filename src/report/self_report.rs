@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{CaseReview, Detail, Review};
-use crate::catalog::Material;
+use crate::catalog::{self, Material};
 use crate::format::json;
 use crate::session::Session;
 use crate::suite::audit::Audit;
@@ -20,6 +20,7 @@ impl Review {
             |((entry, result), held)| CaseReview {
                 id: entry.case_id.to_string(),
                 pattern_id: result.pattern_id.clone(),
+                pattern: catalog::pattern(&result.pattern_id),
                 name: held.case.as_ref().map_or(&*result.pattern_id, |case| case.name()).to_owned(),
                 layer: Some(result.integrity_layer),
                 severity: result.severity,

@@ -63,7 +63,7 @@ fn body(case: &CaseReview, run: Option<Run>) -> AnyView {
     let advice = case.advice();
     view! {
         <div class="body">
-            {case.pattern().map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()} " "
+            {case.pattern.map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()} " "
                 <a href=Route::Pattern(pattern.id.clone()).href()>"About " {pattern.id.as_str()}</a></p> })}
             {(!case.reasons.is_empty()).then(|| view! { <p><strong>"Why this grade. "</strong> {case.reasons.clone()}</p> })}
             {told}

@@ -28,7 +28,7 @@ pub fn csv(review: &Review) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(HEADINGS).expect(IN_MEMORY);
     for case in &review.cases {
-        let pattern = case.pattern();
+        let pattern = case.pattern;
         let row: [&str; HEADINGS.len()] = [
             &case.id,
             &case.pattern_id,
