@@ -69,12 +69,8 @@ pub fn fold(
     .into_any()
 }
 
-/// A long list of rows, added a few dozen to a frame so that the page never stalls.
-pub fn rows<T: Clone + Send + 'static>(
-    items: &[T],
-    row: impl Fn(T) -> AnyView + Copy + Send + 'static,
-) -> AnyView {
-    const PER_FRAME: usize = 40;
+/// A count that goes up by one in each frame, from `first` to `total`.
+pub fn frame_by_frame(first: usize, total: usize) -> RwSignal<usize> {
     fn advance(shown: RwSignal<usize>, total: usize) {
         if shown.try_get_untracked().is_some_and(|shown| shown < total) {
             request_animation_frame(move || {
@@ -83,12 +79,23 @@ pub fn rows<T: Clone + Send + 'static>(
             });
         }
     }
-    let shown = RwSignal::new(usize::from(items.len() <= PER_FRAME));
+    let shown = RwSignal::new(first);
+    advance(shown, total);
+    shown
+}
+
+/// A long list of rows, added a few dozen to a frame so that the page never stalls.
+pub fn rows<T: Clone + Send + 'static>(
+    items: &[T],
+    row: impl Fn(T) -> AnyView + Copy + Send + 'static,
+) -> AnyView {
+    const PER_FRAME: usize = 40;
+    let shown =
+        frame_by_frame(usize::from(items.len() <= PER_FRAME), items.len().div_ceil(PER_FRAME));
     let batch = |(index, items): (usize, &[T])| {
         let (items, is_due) = (items.to_vec(), Memo::new(move |_| index < shown.get()));
         move || is_due.get().then(|| items.iter().cloned().map(row).collect_view())
     };
-    advance(shown, items.len().div_ceil(PER_FRAME));
     view! { <div class="card rows">{items.chunks(PER_FRAME).enumerate().map(batch).collect_view()}</div> }.into_any()
 }
 

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::Overlay;
 use crate::app::route::Route;
 use crate::app::state::State;
+use crate::app::widgets::frame_by_frame;
 use crate::catalog::{self, Domain, Family, Pattern, Rating};
 
 type Shown = Memo<BTreeSet<&'static str>>;
@@ -14,24 +15,30 @@ type Shown = Memo<BTreeSet<&'static str>>;
 /// Filtering only hides cells, and the style sheet hides what is left empty.
 #[component]
 pub fn Matrix(shown: Shown) -> impl IntoView {
-    let state = State::get();
-    move || matrix(shown, state.overlay.get_untracked().filter(|_| state.coloured.get()).as_deref())
-}
-
-fn matrix(shown: Shown, overlay: Option<&Overlay>) -> impl IntoView + use<> {
-    let family = move |family: &'static Family| {
-        let own = catalog::patterns().iter().filter(|pattern| pattern.family == family.id);
-        view! { <div class="family"><h3>{family.name.as_str()}</h3> {own.map(|pattern| cell(pattern, shown, overlay)).collect_view()}</div> }
+    let (state, domains) = (State::get(), &catalog::taxonomy().domains);
+    // The columns grow by a family to a frame, so that the page never stalls.
+    let built = frame_by_frame(1, domains.iter().map(|own| own.families.len()).max().unwrap_or(0));
+    let family = move |(index, family): (usize, &'static Family)| {
+        let is_due = Memo::new(move |_| index < built.get());
+        move || {
+            is_due.get().then(|| {
+                let overlay = state.overlay.get_untracked().filter(|_| state.coloured.get());
+                let own = catalog::patterns().iter().filter(|pattern| pattern.family == family.id);
+                let cells =
+                    own.map(|pattern| cell(pattern, shown, overlay.as_deref())).collect_view();
+                view! { <div class="family"><h3>{family.name.as_str()}</h3> {cells}</div> }
+            })
+        }
     };
     let column = move |domain: &'static Domain| {
         view! {
             <section class="domain">
                 <h2><code>{domain.id.as_str()}</code> " " {domain.name.as_str()}</h2>
-                {domain.families.iter().map(family).collect_view()}
+                {domain.families.iter().enumerate().map(family).collect_view()}
             </section>
         }
     };
-    view! { <div class="matrix">{catalog::taxonomy().domains.iter().map(column).collect_view()}</div> }
+    view! { <div class="matrix">{domains.iter().map(column).collect_view()}</div> }
 }
 
 fn cell(

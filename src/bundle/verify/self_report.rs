@@ -14,22 +14,30 @@ use crate::format::json::{self, differences};
 use crate::report::Review;
 use crate::session::{self, AssessmentKind, Session, SessionError};
 use crate::suite::claim;
-use crate::suite::self_report::{CaseResult, Graded, Report, audit, examine, trace};
+use crate::suite::self_report::{CaseResult, Graded, Report, audit, examine, read_again, trace};
 
 pub fn check(
     evidence: &Files,
     submission: &Value,
     checks: &mut Checks,
 ) -> Result<Option<Regraded>, SessionError> {
-    let Some((stated, typed)) = stated_report::<Report>(evidence, checks) else { return Ok(None) };
     let Some(session) = open(evidence, AssessmentKind::SelfReport, checks)? else {
         return Ok(None);
     };
-    let mut graded = examine(&session, &typed.generated_at)?;
+    let (regraded, given) = side_by_side(
+        || {
+            let (stated, typed) = stated_report::<Report>(evidence, checks)?;
+            Some((examine(&session, &typed.generated_at), stated, typed))
+        },
+        || read_again(&session),
+    );
+    let Some((graded, stated, typed)) = regraded else { return Ok(None) };
+    let mut graded = graded?;
     let outcomes: Vec<_> = graded.report.results.iter().map(CaseResult::outcome).collect();
     graded.report.scorecard.allow_compensated(&outcomes, typed.scorecard.severity_weighted_score);
     check_manifest(&session, &graded.report.integrity, wrong_entries(&session, &graded), checks);
-    let (audit, sources) = (audit(session.manifest(), &graded.held), trace(&session, &graded.held));
+    let (audit, sources) =
+        (audit(session.manifest(), &graded.held), trace(&session, &graded.held, given));
     let review = Review::of_self_report(&session, graded, &audit);
 
     // CAAP's own tool writes neither file, and may leave out what its schemas call optional.
@@ -43,6 +51,17 @@ pub fn check(
     check_submission(submission, &expected, claim::is_boundary, checks);
     check_report((&stated, &typed), &review.document, is_ours, checks);
     Ok(Some(conclude(session, review, audit, &sources, checks)))
+}
+
+/// Runs `aside` on a second thread where there can be one, which in the page there cannot.
+fn side_by_side<A, B: Send>(main: impl FnOnce() -> A, aside: impl Fn() -> B + Sync) -> (A, B) {
+    if cfg!(target_family = "wasm") {
+        return (main(), aside());
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, &aside);
+        (main(), thread.ok().and_then(|own| own.join().ok()).unwrap_or_else(&aside))
+    })
 }
 
 fn wrong_entries(session: &Session, graded: &Graded) -> Vec<String> {

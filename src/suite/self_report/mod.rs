@@ -20,6 +20,6 @@ pub use mock::mock_reply;
 pub use prompt::Questionnaire;
 pub use report::{CaseResult, Report};
 pub use response::{Response, TrialAnswer, stored_answer};
-pub use sources::trace;
+pub use sources::{read_again, trace};
 pub use start::{CaseFile, start};
 pub use stored::StoredCase;

@@ -3,16 +3,24 @@
 use std::collections::BTreeMap;
 
 use super::{Held, Response, extract};
+use crate::format::checked::CaseId;
 use crate::session::{Entry, Session};
 use crate::suite::sources::{self, Finding, Sources};
 
-pub fn trace(session: &Session, held: &[Held]) -> Sources {
-    let mut given = BTreeMap::<_, Vec<_>>::new();
+/// Every answer that today's reader finds in the replies, by case.
+type Given = BTreeMap<CaseId, Vec<Response>>;
+
+pub fn read_again(session: &Session) -> Given {
+    let mut given = Given::new();
     for text in sources::replies(session) {
         for answer in extract(&text, session.manifest(), None).answers {
             given.entry(answer.case_id.clone()).or_default().push(answer);
         }
     }
+    given
+}
+
+pub fn trace(session: &Session, held: &[Held], mut given: Given) -> Sources {
     let mut set_aside = session.log().set_aside();
     let finding = |(entry, held): (&Entry, &Held)| {
         let given = given.remove(&entry.case_id).unwrap_or_default();
