@@ -71,6 +71,12 @@ fn bind(
     bindgen.input_path(wasm).omit_default_module_path(true);
     bindgen.remove_name_section(true).remove_producers_section(true);
     let mut output = bindgen.generate_output()?;
+    // Leptos exports a marker for a tool that we do not use, and names it after a path on this machine.
+    let exports = &mut output.wasm_mut().exports;
+    let markers = exports.iter().filter(|own| own.name.starts_with("_WASM_SPLIT_MARKER_"));
+    for id in markers.map(|own| own.id()).collect::<Vec<_>>() {
+        exports.delete(id);
+    }
     Ok((output.js().to_owned(), output.wasm_mut().emit_wasm()))
 }
 
