@@ -118,6 +118,10 @@ impl<'a> Scanner<'a> {
         } else if prose::retracts(words) {
             self.top().worsen(Condition::Garbled);
         } else if let Some(frame) = self.open.iter_mut().rfind(|frame| frame.list.is_none()) {
+            // No answer has so many, and keeping them would cost thirty times the reply's size.
+            if frame.object.0.len() >= 1_000 {
+                return frame.worsen(Condition::Garbled);
+            }
             super::add(&mut frame.object.0, (COMMENT_KEY.to_owned(), Node::Bare(words.to_owned())));
         }
     }

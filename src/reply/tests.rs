@@ -36,3 +36,9 @@ fn nesting_past_the_limit_is_never_whole() {
         format!(r#"{{"item": "a", "calls": {}{}}}"#, "[".repeat(200_000), "]".repeat(200_000));
     assert_eq!(conditions(&deep), [Condition::Cut]);
 }
+
+#[test]
+fn an_object_with_endless_comments_is_not_whole() {
+    let text = format!("{{\"item\": \"a\",\n{}\"calls\": []}}", "// note\n".repeat(2_000));
+    assert_eq!(conditions(&text), [Condition::Garbled]);
+}
