@@ -33,14 +33,16 @@ pub fn arrive() {
 
 /// A screen has been built.
 pub fn settle() {
-    scroll_to(WANTED.take().unwrap_or(0.0), 30);
+    scroll_to(WANTED.take().unwrap_or(0.0), 0);
 }
 
-/// A long list grows over several frames.
-fn scroll_to(y: f64, tries: usize) {
+/// A screen grows over its first frames, above the place as well as below it, and one that must be
+/// graded first may take longer to be tall enough.
+fn scroll_to(y: f64, frame: usize) {
     window().scroll_to_with_x_and_y(0.0, y);
-    if tries > 0 && window().scroll_y().is_ok_and(|reached| reached + 1.0 < y) {
-        request_animation_frame(move || scroll_to(y, tries - 1));
+    let is_short = window().scroll_y().is_ok_and(|reached| reached + 1.0 < y);
+    if y > 0.0 && frame < if is_short { 30 } else { 8 } {
+        request_animation_frame(move || scroll_to(y, frame + 1));
     }
 }
 

@@ -56,6 +56,7 @@ test("back, forward and reload return to the screen, and to the place on it", as
   await quickRun(page, "Orchid");
   await link(page, "Patterns").click();
   const cell = page.getByRole("link", { name: "Approval Fatigue" });
+  await expect(page.locator(".cell")).toHaveCount(200);
   await cell.scrollIntoViewIfNeeded();
   const place = await scrolled();
   expect(place).toBeGreaterThan(1000);
