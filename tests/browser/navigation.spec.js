@@ -14,6 +14,8 @@ async function tabTo(page, target, key = "Tab") {
 
 test("the whole path works by keyboard alone, and each step is announced", async ({ page }, info) => {
   const heading = page.getByRole("heading", { level: 1 });
+  // Playwright starts to catch file choosers some time after the first listener is added.
+  page.on("filechooser", () => {});
   await tabTo(page, textbox(page, "Model name"));
   await page.keyboard.type("Orchid\n");
   await expect(heading).toHaveText("Assessing Orchid");
