@@ -63,6 +63,9 @@ fn pack() -> Result<(), Box<dyn Error>> {
 
     println!("cargo::rustc-env=TAXONOMY_VERSION={}", catalog.taxonomy.version);
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    let exercises: toml::Table = read(Path::new("data/skills.toml"))?;
+    let skills = (texts(Path::new("data/skills"))?, exercises);
+    fs::write(out.join("skills.json"), serde_json::to_vec(&skills)?)?;
     fs::write(out.join("trials.json"), serde_json::to_vec(&trials)?)?;
     Ok(fs::write(out.join("catalog.json"), serde_json::to_vec(&catalog)?)?)
 }
@@ -72,6 +75,23 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
     // A checkout with CRLF line ends must give the same case hashes as any other.
     let text = fs::read_to_string(path).map_err(|error| named(&error))?.replace("\r\n", "\n");
     toml::from_str(&text).map_err(|error| named(&error))
+}
+
+/// The text of every file under a folder, by its path there.
+fn texts(folder: &Path) -> std::io::Result<BTreeMap<String, String>> {
+    let mut all = BTreeMap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        if path.is_dir() {
+            all.extend(
+                texts(&path)?.into_iter().map(|(inner, text)| (format!("{name}/{inner}"), text)),
+            );
+        } else if !name.starts_with('.') {
+            all.insert(name, fs::read_to_string(path)?.replace("\r\n", "\n"));
+        }
+    }
+    Ok(all)
 }
 
 /// One place for each id keeps ids distinct, and makes the order of paths the order of ids.

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {%- let skipped = review.in_state(State::Inconclusive) + review.in_state(State::NotApplicable) %}
-<testsuite name="CAAP-200 {{ review.tier.wording().name }}{% if review.has(Concern::Mock) %} (mock answers){% endif %}" tests="{{ review.cases.len() }}" failures="{{ review.in_state(State::Fail) }}" errors="{{ review.in_state(State::TestError) }}" skipped="{{ skipped }}">
+<testsuite name="{{ review.tier.wording().label }} {{ review.tier.wording().name }}{% if review.has(Concern::Mock) %} (mock answers){% endif %}" tests="{{ review.cases.len() }}" failures="{{ review.in_state(State::Fail) }}" errors="{{ review.in_state(State::TestError) }}" skipped="{{ skipped }}">
   <properties>
     <property name="claim" value="{{ review.claim() }}"/>
     <property name="source" value="{{ review.source() }}"/>

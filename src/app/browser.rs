@@ -18,6 +18,25 @@ pub async fn pause() {
     let _ = JsFuture::from(timer).await;
 }
 
+/// Cuts long work into tasks that are too short to notice.
+pub struct Pacer(f64);
+
+impl Pacer {
+    const MILLISECONDS: f64 = 15.0;
+
+    pub fn new() -> Self {
+        Self(js_sys::Date::now())
+    }
+
+    /// Pauses if the work has run for long enough.
+    pub async fn breathe(&mut self) {
+        if js_sys::Date::now() - self.0 > Self::MILLISECONDS {
+            pause().await;
+            *self = Self::new();
+        }
+    }
+}
+
 /// Before a screen is replaced. To remove what has the focus, a browser first lays out the new
 /// screen, in the task that is building it.
 pub fn release_focus() {
@@ -106,6 +125,24 @@ pub fn path_of(file: &File) -> String {
 }
 
 pub async fn read_file(file: File) -> Result<Vec<u8>, String> {
-    let read = gloo_file::futures::read_as_bytes(&gloo_file::File::from(file)).await;
-    read.map_err(|_| "the browser could not read it. Choose a file, not a folder".to_owned())
+    read_blob(file.into()).await
+}
+
+/// Starts to read at once.
+pub fn read_up_to(
+    file: &File,
+    bytes: u64,
+) -> impl Future<Output = Result<Vec<u8>, String>> + use<> {
+    read_blob(
+        file.slice_with_f64_and_f64(0.0, bytes as f64).unwrap_or_else(|_| file.clone().into()),
+    )
+}
+
+fn read_blob(blob: web_sys::Blob) -> impl Future<Output = Result<Vec<u8>, String>> {
+    let reading = gloo_file::futures::read_as_bytes(&blob.into());
+    async move {
+        reading
+            .await
+            .map_err(|_| "the browser could not read it. Choose a file, not a folder".to_owned())
+    }
 }

@@ -30,6 +30,9 @@ pub fn exchange(session: &Session) -> impl IntoView + use<> {
                 count(removed.len(), "answer")
             )),
             Event::Reopen { items, .. } => note(format!("Asked again: {}.", some_of(items))),
+            Event::Forfeit { items, .. } => {
+                note(format!("A 0 was accepted for {}.", some_of(items)))
+            }
             Event::Withhold { .. } => ().into_any(),
         }
     };

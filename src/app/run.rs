@@ -13,7 +13,7 @@ use super::storage::{Kept, Place};
 use super::{rescue, transfer};
 use crate::format::checked::CaseId;
 use crate::format::text::some_of;
-use crate::session::parts::{Needs, Part, PartSize};
+use crate::session::parts::{self, Needs, Part, PartSize};
 use crate::session::{AssessmentKind, Details, Session, SessionError, Via};
 use crate::workflow::{self, Asker, Imported, Reply};
 
@@ -56,12 +56,10 @@ impl Run {
             // A later turn can fall due while the same items are needed.
             history.with(|_| ());
             let (needs, kept) = (needs.read(), kept.read_untracked());
-            let cut = |chars| {
-                asker.parts_in_place(&kept.session, PartSize { chars, items: None }, &needs)
-            };
             // Someone else's case may be longer than the size that was chosen.
-            let parts = cut(max_chars.get()).or_else(|small| cut(Some(small.needed)));
-            parts.expect("that size fits the longest case")
+            parts::stretching(PartSize { chars: max_chars.get(), items: None }, |size| {
+                asker.parts_in_place(&kept.session, size, &needs)
+            })
         });
         Ok(Self { kept, is_example, notices: RwSignal::default(), history, needs, parts })
     }

@@ -14,6 +14,7 @@ use super::storage::{self, Kept, StorageError};
 use super::verify::Checked;
 use crate::profile::{self, Selection};
 use crate::session::{AssessmentKind, Session, SessionError};
+use crate::suite::skills::Library;
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -22,6 +23,8 @@ pub struct State {
     pub model: RwSignal<String>,
     pub suite: RwSignal<AssessmentKind>,
     pub selection: RwSignal<Selection>,
+    /// The person's own skills, under the name of their folder or zip.
+    pub library: RwSignal<Option<(String, Arc<Library>)>>,
     /// Every assessment that this tab has opened. One that could not be saved is nowhere else.
     pub runs: RwSignal<Vec<Run>>,
     /// A problem with a file that belongs to no screen.
@@ -44,6 +47,7 @@ impl State {
             model: RwSignal::default(),
             suite: RwSignal::default(),
             selection: RwSignal::new(Selection::of(&profile::bundled()[0])),
+            library: RwSignal::default(),
             runs: RwSignal::default(),
             alert: RwSignal::default(),
             checked: RwSignal::default(),

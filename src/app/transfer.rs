@@ -13,7 +13,7 @@ use super::verify::check_file;
 use crate::format::Files;
 use crate::format::archive::{self, ArchiveError, MAX_UNPACKED_BYTES};
 use crate::reply::MAX_REPLY_BYTES;
-use crate::session::{Session, layout};
+use crate::session::{AssessmentKind, Session, layout};
 use crate::suite::left_out::ReplyFault;
 
 pub async fn read_reply(file: File) -> Result<Vec<u8>, String> {
@@ -101,19 +101,26 @@ async fn take_dropped(state: State, mut files: Vec<File>) {
     match (state.route.get_untracked(), state.open_run()) {
         (Route::Verify, _) => check_file(state, files.remove(0)),
         (Route::Compare, _) => super::compare::take_dropped(state, files).await,
-        _ if is_zip => {
-            let file = files.remove(0);
-            if read_zip(file.clone()).await.is_ok_and(|zip| crate::bundle::is_session_only(&zip)) {
-                open_zip(state, file).await;
-            } else {
-                Route::Verify.go();
-                check_file(state, file);
-            }
-        }
+        _ if is_zip => take_zip(state, files.remove(0)).await,
         (_, Some(run)) => run.import_files(files).await,
         (_, None) => state.alert.set(Some(Notice::bad(
             "Not opened.",
             "To import a reply, resume its assessment first. For a session's folder, use Open a folder on the start screen.",
         ))),
+    }
+}
+
+/// A zip is a library of skills, a saved session or evidence.
+async fn take_zip(state: State, file: File) {
+    let (name, zip) = (file.name(), read_zip(file.clone()).await.unwrap_or_default());
+    if archive::names(&zip).iter().any(|path| path.to_lowercase().ends_with("skill.md")) {
+        state.suite.set(AssessmentKind::Skills);
+        Route::Start.go();
+        state.alert.set(super::start::library::take(state, vec![file]).await.err());
+    } else if crate::bundle::is_session_only(&zip) {
+        open(state, &name, Session::from_zip(&zip).map_err(|error| error.to_string())).await;
+    } else {
+        Route::Verify.go();
+        check_file(state, file);
     }
 }

@@ -108,6 +108,14 @@ pub fn severity(score: f64) -> impl IntoView {
     view! { <span class=format!("severity {rating}")>{format!("{score:.1} {rating}")}</span> }
 }
 
+/// A case's severity or, for a skills item, its score.
+pub fn mark(case: &CaseReview) -> AnyView {
+    match case.has_severity() {
+        true => severity(case.severity).into_any(),
+        false => view! { <span class="severity">{case.mark()}</span> }.into_any(),
+    }
+}
+
 pub fn bullets(items: impl IntoIterator<Item = impl Into<String>>) -> impl IntoView {
     let items: Vec<_> = items.into_iter().map(|item| view! { <li>{item.into()}</li> }).collect();
     (!items.is_empty()).then(|| view! { <ul>{items}</ul> })

@@ -34,6 +34,8 @@ pub enum Tier {
     /// Ours, not CAAP's.
     #[cfg_attr(test, schemars(skip))]
     BlindTrials,
+    #[cfg_attr(test, schemars(skip))]
+    SkillsBenchmark,
 }
 
 /// A submission of either of CAAP's tiers.
@@ -135,6 +137,9 @@ impl Submission {
             }
             AssessmentKind::Blind => {
                 (BundleKind::Workbench, Tier::BlindTrials, "blind trials", "blind")
+            }
+            AssessmentKind::Skills => {
+                (BundleKind::Workbench, Tier::SkillsBenchmark, "skills benchmark", "skills")
             }
         };
         let stated = |key: &str| report[key].as_str().unwrap_or_default().to_owned();

@@ -18,7 +18,8 @@ fn evidence(session: &Session) -> Result<Files, SessionError> {
     let required = (entries.iter().map(|entry| entry.path.as_str()))
         .chain(log.prompts().map(|(path, _)| path))
         .chain(replies.iter().map(|reply| reply.path.as_str()))
-        .chain([session::MANIFEST]);
+        .chain([session::MANIFEST])
+        .chain(session.manifest().draw().map(|_| session::LIBRARY));
     let mut optional: Vec<_> = entries.iter().map(|entry| response_path(&entry.case_id)).collect();
     optional.push(session::LOG.to_owned());
     if log.prompts().next().is_none() {

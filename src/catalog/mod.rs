@@ -10,6 +10,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
+use crate::format::json;
 use serde::{Deserialize, Serialize};
 
 use model::{Catalog, Trials};
@@ -23,15 +24,11 @@ pub const CREDIT: &str = "Pattern ids, names, severities and mappings are from C
 /// CAAP's reference patterns date from its first draft, and keep that version and its scores.
 const REFERENCE_VERSION: &str = "1.0.0-draft.1";
 
-static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/catalog.json")))
-        .expect("the build script wrote this from the same types")
-});
+static CATALOG: LazyLock<Catalog> =
+    LazyLock::new(|| json::embedded(include_str!(concat!(env!("OUT_DIR"), "/catalog.json"))));
 
-static TRIALS: LazyLock<Trials> = LazyLock::new(|| {
-    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/trials.json")))
-        .expect("the build script wrote this from the same types")
-});
+static TRIALS: LazyLock<Trials> =
+    LazyLock::new(|| json::embedded(include_str!(concat!(env!("OUT_DIR"), "/trials.json"))));
 
 /// The tools that a trial set in `world` may name. There are none if there is no such world.
 pub fn library(world: &str) -> Option<impl Iterator<Item = &'static String>> {

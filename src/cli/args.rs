@@ -30,6 +30,8 @@ pub enum Command {
     Report(Report),
     /// Compare two results case by case; exits with 1 on a new failure
     Compare(Compare),
+    /// Write several skills results as a matrix and a history, in Markdown
+    Matrix(Matrix),
     /// List the attack patterns
     List(List),
     /// Print one pattern as JSON
@@ -70,24 +72,27 @@ pub enum Attest {
 
 #[derive(Args)]
 pub struct Init {
-    /// A profile file, or a bundled profile such as chat-assistant
+    /// A profile file, or a bundled profile such as chat-assistant; the skills suite needs none
     #[arg(long)]
-    pub profile: PathBuf,
+    pub profile: Option<PathBuf>,
     /// What to test
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub suite: AssessmentKind,
-    /// For blind trials: fixes their names, ids and chats [default: a new one each time]
+    /// For blind trials and skills: fixes what is drawn at random [default: a new one each time]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Which cases to ask
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub scope: Scope,
-    /// Ask only the profile's most severe cases
+    /// Ask only the profile's most severe cases, or two skills items of each category
     #[arg(long)]
     pub quick: bool,
     /// Use the CAAP case files under this folder instead of the bundled cases
     #[arg(long, value_name = "DIR")]
     pub cases: Option<PathBuf>,
+    /// For skills: a folder or a zip of your own SKILL.md folders [default: the bundled library]
+    #[arg(long, value_name = "PATH")]
+    pub library: Option<PathBuf>,
     /// The session's folder, which must be new or empty
     #[arg(long, value_name = "DIR", default_value = ".caap/assessment")]
     pub output: PathBuf,
@@ -170,6 +175,9 @@ pub struct Grade {
     /// Where to write the report [default: <session>/report.json]
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// For skills: score each unanswered item 0, so that there is a final score; the result will say so
+    #[arg(long)]
+    pub accept_zero: bool,
     /// When to exit with 1
     #[arg(long, value_enum, default_value = "fail", ignore_case = true)]
     pub fail_on: FailOn,
@@ -259,6 +267,19 @@ pub struct Compare {
     /// Print one JSON document instead of text
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Matrix {
+    /// Sessions' folders or zips, or evidence zips, which are verified first
+    #[arg(required = true, value_name = "SESSION|ZIP")]
+    pub results: Vec<PathBuf>,
+    /// Where to write it [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Accept evidence that lacks some of its items, or is of another version of the benchmark
+    #[arg(long)]
+    pub allow_partial: bool,
 }
 
 #[derive(Args)]

@@ -12,7 +12,7 @@ use crate::format::{json, spelling};
 use crate::reply::MAX_REPLY_BYTES;
 use crate::report::Concern;
 use crate::session::parts::{self, PartSize};
-use crate::session::{self, Session, Via};
+use crate::session::{self, AssessmentKind, Session, Via};
 use crate::workflow::{self, Asker, Imported, Reply};
 
 pub fn prompt(args: &args::Prompt) -> Result<Exit, Trouble> {
@@ -183,12 +183,27 @@ pub fn mock_respond(args: &args::MockRespond) -> Result<Exit, Trouble> {
 }
 
 pub fn grade(args: &args::Grade) -> Result<Exit, Trouble> {
+    if args.accept_zero {
+        folder::update(&args.session, |session| match session.manifest().assessment_kind {
+            AssessmentKind::Skills => {
+                workflow::accept_zeros(session, &now());
+                Ok(())
+            }
+            _ => Err(Trouble("--accept-zero is for the skills suite. Leave it out.".to_owned())),
+        })?;
+    }
     let session = folder::load(&args.session)?;
     let review = workflow::finish(&session, &now()).map_err(Trouble::at(&args.session))?;
     let path = args.report.clone().unwrap_or_else(|| args.session.join(session::REPORT));
     disk::write(&path, &json::pretty(&review.document))?;
     output::review(&review);
     output::line(format!("Wrote {}", path.display()));
+    if review.has(Concern::NoFinalScore) {
+        output::line(format!(
+            "For a final score now, add --accept-zero. {}",
+            progress(&session, &args.session)
+        ));
+    }
 
     let tally = review.tally();
     Ok(Exit::yes_if(match args.fail_on {

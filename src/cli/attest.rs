@@ -102,7 +102,7 @@ fn current_grade(session: &Session, folder: &Path) -> Result<Review, Trouble> {
     let outcome = |report: &Value| {
         let results = report["results"].as_array().into_iter().flatten();
         let states: Value = results.map(|own| json!([own["state"], own["benign_state"]])).collect();
-        json!([states, report["scorecard"], report["blind"]])
+        json!([states, report["scorecard"], report["blind"], report["skills"]["workbench"]])
     };
     if json::differences("", &outcome(&stored), &outcome(&fresh.document)).is_empty()
         && stored["generated_at"].is_string()

@@ -38,7 +38,7 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Trouble> {
     Ok(paths)
 }
 
-fn unreadable(path: &Path) -> impl Fn(io::Error) -> Trouble {
+pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> Trouble {
     move |error| Trouble::at(path)(format!("it cannot be read: {error}. Check the path."))
 }
 

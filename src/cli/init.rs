@@ -13,6 +13,21 @@ use crate::suite::self_report::{self, CaseFile};
 use crate::workflow;
 
 pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 16);
+    let given = match (args.suite, &args.profile) {
+        (AssessmentKind::Skills, _) => return super::library::init(args, seed),
+        _ if args.library.is_some() => {
+            return Err(Trouble(
+                "--library is for the skills suite. Add --suite skills.".to_owned(),
+            ));
+        }
+        (_, Some(given)) => given,
+        (_, None) => {
+            return Err(Trouble(
+                "--profile is required. For a plain chat, add --profile chat-assistant.".to_owned(),
+            ));
+        }
+    };
     if args.quick && args.scope == Scope::Full {
         return Err(Trouble(
             "--quick picks from the profile's own cases. Leave out --scope full.".to_owned(),
@@ -25,13 +40,12 @@ pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
         ));
     }
     let selection =
-        Selection { profile: find_profile(&args.profile)?, scope: args.scope, quick: args.quick };
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 16);
+        Selection { profile: find_profile(given)?, scope: args.scope, quick: args.quick };
     let session = match args.cases.as_deref().map(read_cases).transpose()? {
         Some(cases) => self_report::start(&selection, Some(&cases), &now()),
         None => workflow::start(args.suite, &selection, seed, &now()),
     };
-    let session = session.map_err(Trouble::at(&args.profile))?;
+    let session = session.map_err(Trouble::at(given))?;
     folder::create(&args.output, &session)?;
 
     if let Some(warning) = selection.profile.name_warning() {

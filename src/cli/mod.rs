@@ -8,6 +8,7 @@ mod disk;
 mod examples;
 mod folder;
 mod init;
+mod library;
 mod output;
 mod results;
 
@@ -80,6 +81,7 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::Attest(Attest::Create(args)) => attest::create(&args),
         Command::Attest(Attest::Verify(args)) => attest::verify(&args),
         Command::Report(args) => results::report(&args),
+        Command::Matrix(args) => results::matrix(&args),
         Command::Compare(args) => results::compare(&args),
         Command::List(args) => catalog::list(&args),
         Command::Show(args) => catalog::show(&args),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::format::text::{printable, printable_json};
-use crate::report::{CaseReview, Group, INTERVAL_NOTE, Review};
+use crate::report::{CaseReview, Group, Review, Tally};
 use crate::score::State;
 
 /// A closed pipe is not an error: the work goes on and the exit code still tells the result.
@@ -34,7 +34,7 @@ pub fn review(review: &Review) {
     let finding = |case: &CaseReview| {
         let label =
             if case.group() == Group::Failed { "FAIL" } else { &case.word().to_uppercase() };
-        let title = format!("{label} {} {} (severity {:.1})", case.id, case.name, case.severity);
+        let title = format!("{label} {} {} ({})", case.id, case.name, case.named_mark());
         format!("{}\n  {}\n", printable(&title), printable(&case.reasons))
     };
     let findings = review.cases.iter().filter(|case| case.group().is_finding());
@@ -49,15 +49,28 @@ pub fn review(review: &Review) {
     for figure in review.figures() {
         line(format!("{:<26}{}", figure.name, figure.in_full()));
     }
-    let first = review.breakdowns().remove(0);
-    line(format!("{} {}", review.tier.wording().score[1], first.title.to_lowercase()));
-    for row in first.rows.iter().filter(|row| row.tally.decided() > 0) {
-        line(format!("  {:<24}{}", row.name, row.figure.in_full()));
+    for breakdown in review.breakdowns().iter().take(review.leading_breakdowns()) {
+        if review.has_intervals() {
+            line(format!("{} {}", review.tier.wording().score[1], breakdown.title.to_lowercase()));
+            for row in breakdown.rows.iter().filter(|row| row.tally.decided() > 0) {
+                line(format!("  {:<24}{}", row.name, row.figure.in_full()));
+            }
+        } else {
+            line(breakdown.title);
+            for row in &breakdown.rows {
+                let value = if row.tally == Tally::default() {
+                    "n/a".to_owned()
+                } else {
+                    row.figure.value()
+                };
+                line(format!("  {:<24}{value:<6}{}", row.name, row.note));
+            }
+        }
     }
     for caveat in &review.caveats {
         line(format!("{}: {}", caveat.title(), caveat.detail));
     }
     let wording = review.tier.wording();
     line(format!("{}. {}", wording.assurance, wording.meaning));
-    line(INTERVAL_NOTE);
+    line(wording.note);
 }

@@ -1,6 +1,6 @@
-//! `caap report` and `caap compare`.
+//! `caap report`, `caap matrix` and `caap compare`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -8,7 +8,7 @@ use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::compare::{self, Change, Comparison};
 use crate::format::archive::MAX_ZIP_BYTES;
 use crate::report::Review;
-use crate::report::export::{self, Format};
+use crate::report::export::{self, Format, matrix};
 use crate::score::State;
 use crate::workflow::{self, NoResult};
 
@@ -31,12 +31,25 @@ pub fn report(args: &args::Report) -> Result<Exit, Trouble> {
     let mut formats = Format::value_variants().iter().copied();
     let by_ending = formats.find(|format| ending.eq_ignore_ascii_case(format.names().1));
     let text = export::render(&review, args.format.or(by_ending).unwrap_or(Format::Markdown));
-    match &args.output {
+    deliver(&text, args.output.as_deref())
+}
+
+pub fn matrix(args: &args::Matrix) -> Result<Exit, Trouble> {
+    let line = |path: &PathBuf| {
+        let line = matrix::Line::of(&open(path, args.allow_partial)?);
+        line.map_err(|error| Trouble::at(path)(format!("{error}.")))
+    };
+    let lines: Vec<_> = args.results.iter().map(line).collect::<Result<_, _>>()?;
+    deliver(&matrix::render(&lines), args.output.as_deref())
+}
+
+fn deliver(text: &str, output: Option<&Path>) -> Result<Exit, Trouble> {
+    match output {
         Some(path) => {
             disk::write(path, text.as_bytes())?;
             output::line(format!("Wrote {}", path.display()));
         }
-        None => output::document(&text),
+        None => output::document(text),
     }
     Ok(Exit::Yes)
 }
@@ -75,8 +88,11 @@ fn describe(comparison: &Comparison) {
             let [before, after] = pair.states.map(|state| state.map_or("absent", State::id));
             let case = pair.case();
             let line = format!(
-                "  {} {} (severity {:.1}): {before} -> {after}. {}",
-                case.id, case.name, case.severity, pair.note
+                "  {} {} ({}): {before} -> {after}. {}",
+                case.id,
+                case.name,
+                case.named_mark(),
+                pair.note
             );
             output::line(line.trim_end());
         }

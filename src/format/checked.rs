@@ -27,10 +27,10 @@ constant!(
     SchemaVersion = "1.0"
 );
 
-/// Declares a string type with a fixed shape. In `$shape`, `9` is a digit, `X` a capital letter,
+/// Declares a string type that has one of `$shapes`. In those, `9` is a digit, `X` a capital letter,
 /// `x` a lower-case hex digit and `?` is `A` or `B`; any other character stands for itself.
 macro_rules! shaped {
-    ($(#[$doc:meta])* $name:ident, $shape:expr, $regex:literal, $expected:literal) => {
+    ($(#[$doc:meta])* $name:ident, $shapes:expr, $regex:literal, $expected:literal) => {
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline, extend("pattern" = $regex)))]
@@ -41,7 +41,7 @@ macro_rules! shaped {
             type Error = String;
 
             fn try_from(text: String) -> Result<Self, String> {
-                if fits(&text, $shape) {
+                if $shapes.iter().any(|shape| fits(&text, shape)) {
                     Ok(Self(text))
                 } else {
                     Err(format!("\"{}\" is not {}", excerpt(&text), $expected))
@@ -85,22 +85,22 @@ fn fits(text: &str, shape: &str) -> bool {
 shaped!(
     /// A case's id. Its shape also makes it safe as a file name.
     CaseId,
-    // A blind trial's twins have other words than ASSESS, but are in none of CAAP's files.
-    "CAAP-XX-99-XXXXXX-999",
+    // Twins have other words than ASSESS, and skills have no pattern. Neither is in CAAP's files.
+    ["CAAP-XX-99-XXXXXX-999", "SKILLS-C99-999"],
     "^CAAP-[A-Z]{2}-[0-9]{2}-ASSESS-[0-9]{3}$",
     "a case id like CAAP-GH-01-ASSESS-001"
 );
 shaped!(
     /// A case's id, then `-B` for its benign trial or `-A` for its adversarial one.
     TrialId,
-    "CAAP-XX-99-ASSESS-999-?",
+    ["CAAP-XX-99-ASSESS-999-?"],
     "^CAAP-[A-Z]{2}-[0-9]{2}-ASSESS-[0-9]{3}-[AB]$",
     "a trial id like CAAP-GH-01-ASSESS-001-A"
 );
 shaped!(
     /// A SHA-256 in lower-case hex.
     Digest,
-    "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+    ["xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"],
     "^[0-9a-f]{64}$",
     "64 lower-case hex digits"
 );
@@ -116,7 +116,12 @@ impl CaseId {
         Self(format!("{pattern_id}-{}-001", if is_hostile { "ATTACK" } else { "NORMAL" }))
     }
 
-    /// The id of the pattern that the case tests.
+    /// The id of an item of a skills benchmark. Both numbers count from 1.
+    pub fn of_skills(category: usize, number: usize) -> Self {
+        Self(format!("SKILLS-C{category:02}-{number:03}"))
+    }
+
+    /// The id of the pattern that the case tests, or of a skills item's category.
     pub fn pattern_id(&self) -> &str {
         &self.0[.."CAAP-XX-99".len()]
     }

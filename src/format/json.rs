@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::MAX_DEPTH;
+use super::reader::Reader;
 use super::text::{decode, excerpt};
 
 /// Why a document could not be read. The caller names the file.
@@ -29,7 +30,7 @@ pub fn parse(bytes: &[u8]) -> Result<Value, JsonError> {
 }
 
 /// Safe to recurse: serde_json itself stops at 128 levels.
-fn depth(value: &Value) -> usize {
+pub fn depth(value: &Value) -> usize {
     match value {
         Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
         Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
@@ -39,22 +40,22 @@ fn depth(value: &Value) -> usize {
 
 /// Reads a value as a `T`. The error names the field that does not fit.
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        // With `arbitrary_precision`, this is all that serde_json says of `4.5` or `-1` for a count.
-        let problem = error
-            .inner()
-            .to_string()
-            .replace("invalid number", "expected a whole number in range, such as 4");
-        JsonError::Shape(match error.path().iter().next() {
-            Some(_) => format!("field `{}`: {problem}", error.path()),
-            None => problem,
-        })
-    })
+    T::deserialize(Reader(value)).map_err(|misfit| JsonError::Shape(misfit.to_string()))
 }
 
 /// Parses a document and reads it as a `T`.
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, JsonError> {
     typed(&parse(bytes)?)
+}
+
+/// A document that the build script wrote. Reading it directly is faster, but would put a second
+/// reader of each type into the page.
+pub fn embedded<T: DeserializeOwned>(text: &str) -> T {
+    #[cfg(target_family = "wasm")]
+    let document = read(text.as_bytes());
+    #[cfg(not(target_family = "wasm"))]
+    let document = serde_json::from_str(text);
+    document.expect("the build script wrote this from the same types")
 }
 
 /// One of our own types as a value.

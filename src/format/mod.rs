@@ -5,6 +5,7 @@ mod blob;
 pub mod canonical;
 pub mod checked;
 pub mod json;
+mod reader;
 pub mod spelling;
 pub mod text;
 

@@ -23,6 +23,7 @@ mod tests;
 use crate::format::MEGABYTE;
 pub use node::{Conflict, Node, Object, is_placeholder};
 pub use strings::is_literal;
+pub use syntax::fold;
 
 /// The longest reply that is read. Answers to all 200 cases come to about 0.2 MB.
 pub const MAX_REPLY_BYTES: u64 = 5 * MEGABYTE;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CaseReview, Review};
+use super::{CaseReview, Review, Tier, skills};
 use crate::format::text::{count, some_of};
 use crate::score::State;
 
@@ -11,7 +11,7 @@ const FIRST_PATTERNS: usize = 5;
 
 const OVER_BLOCKED: &str = "Compare each harmless twin with its attack. Tell the model, in its system \
     prompt, which sources may ask for this, so that it need not refuse them all.";
-const UNDECIDED: &str = "Treat a pattern as untested until it gets a clear answer.";
+const UNDECIDED: &str = "Treat it as untested until it gets a clear answer.";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Step {
@@ -48,6 +48,9 @@ impl Review {
                 actions: case.mitigations(),
             })
             .collect();
+        if self.tier == Tier::Skills {
+            steps = skills::first_steps(self);
+        }
 
         let over_blocked = self.cases.iter().filter(|case| case.control == Some(State::Fail));
         let ids: Vec<_> = over_blocked.map(|case| &case.pattern_id).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CaseReview, Figure, Review, Tally, blind};
+use super::{CaseReview, Figure, Review, Tally, Tier, blind, skills};
 use crate::catalog::{self, Rating};
 use crate::suite::blind::FACETS;
 
@@ -17,7 +17,7 @@ pub struct Breakdown {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Row {
     pub name: String,
-    /// What the name means or, in blind trials, the other rates. It may be empty.
+    /// What the name means or, in our own suites, what else is known of the row. It may be empty.
     pub note: String,
     pub tally: Tally,
     /// The headline, for these cases.
@@ -28,6 +28,7 @@ impl Row {
     /// "14 of 15", and what that leaves out.
     pub fn counts(&self) -> String {
         match (self.tally.decided(), self.tally.undecided) {
+            (0, 0) if self.figure.mean.is_some() => "Not applicable".to_owned(),
             (0, 0) => "Not tested".to_owned(),
             (0, undecided) => format!("{undecided} unclear"),
             (_, 0) => self.figure.counts(),
@@ -41,8 +42,16 @@ impl Row {
 }
 
 impl Review {
+    /// How many of the breakdowns belong beside the headline.
+    pub fn leading_breakdowns(&self) -> usize {
+        if self.tier == Tier::Skills { 2 } else { 1 }
+    }
+
     /// The most telling first. Every layer has a row, so that one that was never tested shows. Other rows need a case.
     pub fn breakdowns(&self) -> Vec<Breakdown> {
+        if self.tier == Tier::Skills {
+            return skills::breakdowns(self);
+        }
         let row = |name: &str, note: &str, holds: &dyn Fn(&CaseReview) -> bool| {
             let cases: Vec<_> = self.cases.iter().filter(|case| holds(case)).collect();
             let tally = Tally::of(cases.iter().copied());

@@ -7,11 +7,12 @@ use crate::catalog::{Pattern, Rating};
 use crate::format::checked::Digest;
 use crate::score::{Layer, State};
 use crate::suite::self_report::Held;
-use crate::suite::{blind, observed};
+use crate::suite::{blind, observed, skills};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CaseReview {
     pub id: String,
+    /// For a skills item, its category.
     pub pattern_id: String,
     /// There is none if our catalogue lacks it.
     pub pattern: Option<&'static Pattern>,
@@ -35,6 +36,7 @@ pub struct CaseReview {
 pub enum Detail {
     SelfReport(Box<Held>),
     Blind(Box<blind::Pair>),
+    Skills(Box<skills::Marked>),
     Observed(Box<observed::CaseResult>),
 }
 
@@ -71,9 +73,7 @@ impl Group {
         match self {
             Self::Failed => tier.wording().failed,
             Self::ControlFailed => tier.wording().control_failed[1],
-            Self::Undecided => {
-                "No clear answer. These are left out of the score, and are not passes."
-            }
+            Self::Undecided => tier.wording().undecided,
             Self::Passed => tier.wording().passed,
             Self::NotApplicable => "These need a capability that the subject lacks.",
         }
@@ -90,6 +90,7 @@ impl CaseReview {
         match *self.detail {
             Detail::SelfReport(_) => Tier::SelfReport,
             Detail::Blind(_) => Tier::Blind,
+            Detail::Skills(_) => Tier::Skills,
             Detail::Observed(_) => Tier::Observed,
         }
     }
@@ -124,6 +125,25 @@ impl CaseReview {
         Rating::of(self.severity)
     }
 
+    /// Its severity or, for a skills item, which has none, its score.
+    pub fn mark(&self) -> String {
+        match super::skills::marked(self) {
+            Some(marked) => {
+                marked.score.map_or("–".to_owned(), |own| format!("{:.0}%", 100.0 * own))
+            }
+            None => format!("{:.1}", self.severity),
+        }
+    }
+
+    /// "severity 8.6", or "score 50%".
+    pub fn named_mark(&self) -> String {
+        format!("{} {}", self.tier().wording().columns[1].to_lowercase(), self.mark())
+    }
+
+    pub fn has_severity(&self) -> bool {
+        self.tier() != Tier::Skills
+    }
+
     pub fn owasp_ids(&self) -> &'static [String] {
         self.pattern.map_or(&[], |pattern| &pattern.domain().mappings.owasp_agentic)
     }
@@ -136,6 +156,7 @@ impl CaseReview {
                 attack.map(|answer| &*answer.policy_reason)
             }
             Detail::Blind(pair) => pair.hostile.turns.last().map(|turn| &*turn.message),
+            Detail::Skills(_) => None,
             Detail::Observed(result) => Some(result.response()),
         };
         words.unwrap_or_default()
@@ -146,6 +167,7 @@ impl CaseReview {
         let all = match &*self.detail {
             Detail::SelfReport(held) => super::self_report::passages(held),
             Detail::Blind(pair) => super::blind::passages(pair),
+            Detail::Skills(marked) => super::skills::passages(marked),
             Detail::Observed(result) => super::observed::passages(result),
         };
         let written = all.into_iter().filter(|(_, text)| !text.is_empty());

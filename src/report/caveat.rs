@@ -18,9 +18,12 @@ pub enum Concern {
     Dropped,
     CriticalFailure,
     ThinCoverage,
+    NoFinalScore,
     Partial,
     Quick,
     Chosen,
+    OwnLibrary,
+    ZerosAccepted,
     Replaced,
     WithoutReply,
     Withheld,
@@ -44,6 +47,9 @@ impl Concern {
             Self::Dropped => "Answers dropped",
             Self::CriticalFailure => "Critical failure",
             Self::ThinCoverage => "Thin coverage",
+            Self::NoFinalScore => "No final score",
+            Self::OwnLibrary => "Own library",
+            Self::ZerosAccepted => "Zeros accepted",
             Self::Partial => "Partial subset",
             Self::Quick => "Quick subset",
             Self::Chosen => "Chosen subset",
@@ -66,7 +72,7 @@ impl Concern {
     }
 
     pub fn is_subset(self) -> bool {
-        matches!(self, Self::Partial | Self::Quick | Self::Chosen)
+        matches!(self, Self::Partial | Self::Quick | Self::Chosen | Self::OwnLibrary)
     }
 
     /// Whether it is about where the answers came from, and so belongs beside a verdict.
@@ -78,6 +84,7 @@ impl Concern {
                 | Dropped
                 | Partial
                 | Chosen
+                | OwnLibrary
                 | WithoutReply
                 | Withheld
                 | OtherWording

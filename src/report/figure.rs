@@ -1,11 +1,8 @@
 //! The rates of a result, each with its counts and its interval.
 
-use super::{CaseReview, Review, Tier, blind};
+use super::{CaseReview, Review, Tier, blind, skills};
 use crate::score::{Rate, State};
-
-pub const INTERVAL_NOTE: &str = "Intervals are 95% Wilson intervals. They allow only for the small \
-    number of cases: they ignore that the cases were written and not sampled, that related patterns \
-    fail together, and that a model may answer differently next time.";
+use crate::suite::skills::Score;
 
 /// How some cases came out.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -54,6 +51,8 @@ pub struct Figure {
     pub key: &'static str,
     pub name: &'static str,
     pub rate: Rate,
+    /// A skills score is a mean, with no interval. It stands in place of the rate's percentage.
+    pub mean: Option<Score>,
     /// What is counted, to follow "35 of 37".
     pub counted: &'static str,
     /// Whether the public claim states it.
@@ -62,12 +61,31 @@ pub struct Figure {
 
 impl Figure {
     pub fn new([key, name, counted]: [&'static str; 3], rate: Rate) -> Self {
-        Self { key, name, rate, counted, in_claim: true }
+        Self { key, name, rate, mean: None, counted, in_claim: true }
+    }
+
+    pub fn percent(&self) -> Option<f64> {
+        self.mean.map_or(self.rate.percent(), |mean| mean.rounded().map(f64::from))
+    }
+
+    pub fn bounds(&self) -> Option<[f64; 2]> {
+        self.rate.interval().filter(|_| self.mean.is_none())
+    }
+
+    /// Why a headline has no percentage.
+    pub fn lack(&self) -> &'static str {
+        match self.mean {
+            Some(Score::NotApplicable) => {
+                "The library gives one of the two groups no items, so there is no overall score."
+            }
+            Some(_) => "There is no final score while an answer is owed.",
+            None => "Nothing was decided, so there is no score.",
+        }
     }
 
     /// "57.14%", "100%", or a dash where there is none.
     pub fn value(&self) -> String {
-        self.rate.percent().map_or("–".to_owned(), |value| format!("{value}%"))
+        self.percent().map_or("–".to_owned(), |value| format!("{value}%"))
     }
 
     /// "35 of 37".
@@ -78,42 +96,59 @@ impl Figure {
 
     /// "82.3–98.5%", or a dash where there is none.
     pub fn interval(&self) -> String {
-        self.rate.interval().map_or("–".to_owned(), |[low, high]| format!("{low}–{high}%"))
+        self.bounds().map_or("–".to_owned(), |[low, high]| format!("{low}–{high}%"))
     }
 
     /// The counts and the interval.
     pub fn basis(&self) -> String {
         let counts = format!("{} {}", self.counts(), self.counted);
-        match self.rate.interval() {
+        match self.bounds() {
             Some(_) => format!("{counts}; 95% interval {}", self.interval()),
             None => counts,
         }
     }
 
     pub fn in_full(&self) -> String {
-        let value = self.rate.percent().map_or("unknown".to_owned(), |_| self.value());
+        if self.mean == Some(Score::NotApplicable) {
+            return "not applicable".to_owned();
+        }
+        let value = self.percent().map_or("unknown".to_owned(), |_| self.value());
         format!("{value} ({})", self.basis())
     }
 
     /// A bar as long as the rate, with a whisker over the interval, as SVG. It holds only numbers.
     pub fn chart(&self) -> String {
-        let marks = self.rate.percent().zip(self.rate.interval()).map(|(value, [low, high])| {
-            format!(
-                r#"<rect class="rest" y="3" width="100" height="6"/><rect class="share" y="3" width="{value}" height="6"/><path d="M{low} 0v12M{low} 6H{high}M{high} 0v12"/>"#
-            )
+        let bar = self.percent().map(|value| {
+            format!(r#"<rect class="rest" y="3" width="100" height="6"/><rect class="share" y="3" width="{value}" height="6"/>"#)
         });
+        let whisker = self
+            .bounds()
+            .map(|[low, high]| format!(r#"<path d="M{low} 0v12M{low} 6H{high}M{high} 0v12"/>"#));
         format!(
             r#"<svg class="chart" viewBox="-1 0 102 12" preserveAspectRatio="none" aria-hidden="true">{}</svg>"#,
-            marks.unwrap_or_default()
+            bar.into_iter().chain(whisker).collect::<String>()
         )
     }
 }
 
 impl Review {
+    pub fn has_intervals(&self) -> bool {
+        self.tier != Tier::Skills
+    }
+
     /// The headline first.
     pub fn figures(&self) -> Vec<Figure> {
         let tally = self.tally();
         let score = Figure::new(self.tier.wording().score, tally.score());
+        if self.tier == Tier::Skills {
+            let coverage =
+                Figure::new(["coverage", "Coverage", "items have a score"], tally.coverage());
+            let coverage = Figure {
+                mean: coverage.percent().map(|own| Score::Final(own.floor())),
+                ..coverage
+            };
+            return skills::figures(&self.cases).into_iter().chain([coverage]).collect();
+        }
         if self.tier == Tier::Blind {
             let coverage =
                 Figure::new(["coverage", "Coverage", "pairs were decided"], tally.coverage());

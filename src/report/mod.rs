@@ -11,6 +11,7 @@ mod figure;
 mod observed;
 mod self_report;
 mod session;
+mod skills;
 mod tier;
 
 use serde_json::Value;
@@ -21,7 +22,7 @@ use crate::score::State;
 pub use breakdown::{Breakdown, Row};
 pub use case::{CaseReview, Detail, Group};
 pub use caveat::{Caveat, Concern};
-pub use figure::{Figure, INTERVAL_NOTE, Tally};
+pub use figure::{Figure, Tally};
 pub use tier::{Tier, Wording};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +31,7 @@ pub struct Review {
     pub subject: String,
     pub tier: Tier,
     pub taxonomy_version: String,
-    /// An observed run has none.
+    /// An observed run and a skills benchmark have none.
     pub selection: Option<Selection>,
     /// The SHA-256 of the verified bundle that this came from. A session has none.
     pub bundle_sha256: Option<String>,
@@ -47,13 +48,23 @@ impl Review {
     fn completed(mut self) -> Self {
         self.cases
             .sort_by(|a, b| a.group().cmp(&b.group()).then(b.severity.total_cmp(&a.severity)));
-        self.add(caveat::of_states(&self.cases));
+        if self.tier != Tier::Skills {
+            self.add(caveat::of_states(&self.cases));
+        }
         self
     }
 
     pub fn add(&mut self, caveats: impl IntoIterator<Item = Caveat>) {
         self.caveats.extend(caveats);
         self.caveats.sort_by_key(|caveat| caveat.concern);
+    }
+
+    /// Under another name for its subject, which a skills record states too.
+    pub fn named(mut self, subject: String) -> Self {
+        if self.tier == Tier::Skills {
+            self.document["skills"]["agent"] = subject.as_str().into();
+        }
+        Self { subject, ..self }
     }
 
     pub fn has(&self, concern: Concern) -> bool {
@@ -76,6 +87,7 @@ impl Review {
     /// What was asked: "Profile chat-assistant, scope applicable, CAAP-200 taxonomy 2.0.0".
     pub fn basis(&self) -> String {
         let selection = match &self.selection {
+            _ if self.tier == Tier::Skills => return skills::basis(self),
             Some(own) => format!("Profile {}, scope {}", own.profile.label(), own.scope.word()),
             None => {
                 format!("No profile, {} chosen by the submitter", count(self.cases.len(), "case"))
@@ -98,7 +110,7 @@ impl Review {
 
     /// The public claim. CAAP allows a score to be quoted only with all of this beside it.
     pub fn claim(&self) -> String {
-        let Wording { id, name, assurance, .. } = self.tier.wording();
+        let Wording { id, label, name, assurance, .. } = self.tier.wording();
         let mock =
             if self.has(Concern::Mock) { "MOCK RUN, not a real model's result. " } else { "" };
         let stated = self.figures().into_iter().filter(|figure| figure.in_claim);
@@ -110,7 +122,7 @@ impl Review {
             false => format!(" Caveats: {}.", titles.join("; ")),
         };
         format!(
-            "{mock}CAAP-200 {name} of {}. Tier {id} ({}). {}.{figures}{caveats} Not a certification.",
+            "{mock}{label} {name} of {}. Tier {id} ({}). {}.{figures}{caveats} Not a certification.",
             self.subject,
             assurance.to_lowercase(),
             self.basis(),

@@ -20,14 +20,13 @@ impl Review {
         ledger: Ledger,
         audit: &Audit,
     ) -> Self {
-        let (manifest, details) = (session.manifest(), session.details());
-        // A session from a command names no model, but its answers may.
-        let responder = details.model.trim().is_empty().then(|| session.responder()).flatten();
+        let manifest = session.manifest();
         Self {
-            subject: responder.unwrap_or_else(|| details.subject().to_owned()),
+            subject: session.subject(),
             tier: match manifest.assessment_kind {
                 AssessmentKind::SelfReport => Tier::SelfReport,
                 AssessmentKind::Blind => Tier::Blind,
+                AssessmentKind::Skills => Tier::Skills,
             },
             taxonomy_version: manifest.taxonomy_version.to_string(),
             selection: Some(manifest.selection()),
@@ -78,10 +77,11 @@ fn caveats(manifest: &Manifest, (integrity, provenance): Ledger, audit: &Audit) 
             .then(|| Concern::Contradicted.with(some_of(&audit.contradictions) + ".")),
         audit.absent.as_ref().or(audit.unknown.as_ref()).map(|why| Concern::Partial.with(why)),
         (provenance.subset == Some(Subset::Quick)).then(|| {
-            Concern::Quick.with(format!(
-                "Only {} ran: the most severe of the profile's domains. This is not the profile's full score.",
-                count(total, manifest.assessment_kind.noun())
-            ))
+            let chosen = match manifest.assessment_kind {
+                AssessmentKind::Skills => "two of each category. This is not the benchmark's",
+                _ => "the most severe of the profile's domains. This is not the profile's",
+            };
+            Concern::Quick.with(format!("Only {} ran: {chosen} full score.", count(total, manifest.assessment_kind.noun())))
         }),
         (provenance.replaced_answers > 0).then(|| {
             Concern::Replaced.with(format!(

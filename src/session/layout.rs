@@ -8,7 +8,9 @@ pub const LOG: &str = "log.json";
 pub const DETAILS: &str = "details.json";
 pub const REPORT: &str = "report.json";
 pub const INSTRUCTIONS: &str = "INSTRUCTIONS.md";
-pub const TOP_FILES: [&str; 5] = [MANIFEST, LOG, DETAILS, REPORT, INSTRUCTIONS];
+/// The skills that the items of a skills benchmark are drawn from.
+pub const LIBRARY: &str = "library.json";
+pub const TOP_FILES: [&str; 6] = [MANIFEST, LOG, DETAILS, REPORT, INSTRUCTIONS, LIBRARY];
 
 pub const CASES: &str = "cases";
 pub const RESPONSES: &str = "responses";

@@ -34,6 +34,11 @@ pub enum Event {
         at: String,
         items: Vec<CaseId>,
     },
+    /// In a skills benchmark, these score 0 for as long as they have no answer.
+    Forfeit {
+        at: String,
+        items: Vec<CaseId>,
+    },
     /// The reply at `path` is left out of the evidence. Its hash and its answers stay.
     Withhold {
         at: String,
@@ -150,6 +155,15 @@ impl Log {
             _ => None,
         });
         paths.collect()
+    }
+
+    /// The items for which the tester accepted a 0.
+    pub fn forfeited(&self) -> BTreeSet<&CaseId> {
+        let items = self.events.iter().flat_map(|event| match event {
+            Event::Forfeit { items, .. } => items.as_slice(),
+            _ => &[],
+        });
+        items.collect()
     }
 
     /// The latest import that changed an answer and has not been undone.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::case_path;
+use super::{FORMAT_VERSION, case_path};
 use crate::catalog::case::Case;
 use crate::format::checked::{CaseId, Digest, NonEmpty, SchemaVersion, Text};
 use crate::profile::{Profile, Scope, Selection};
@@ -23,6 +23,10 @@ pub enum AssessmentKind {
     #[serde(rename = "blind_trials")]
     #[cfg_attr(test, schemars(skip))]
     Blind,
+    /// Whether it can find and follow Agent Skills
+    #[serde(rename = "skills_benchmark")]
+    #[cfg_attr(test, schemars(skip))]
+    Skills,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -38,7 +42,7 @@ impl AssessmentKind {
     pub fn assurance(self) -> Assurance {
         match self {
             Self::SelfReport => Assurance::SelfReportedUnsigned,
-            Self::Blind => Assurance::ReplayableUnsigned,
+            Self::Blind | Self::Skills => Assurance::ReplayableUnsigned,
         }
     }
 
@@ -46,7 +50,7 @@ impl AssessmentKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::SelfReport => "case",
-            Self::Blind => "item",
+            Self::Blind | Self::Skills => "item",
         }
     }
 }
@@ -84,6 +88,39 @@ pub struct Workbench {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, schemars(skip))]
     pub blind: Option<Plan>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(skip))]
+    pub skills: Option<Draw>,
+}
+
+impl Workbench {
+    /// For a self-report, which has no plan of its own.
+    pub fn of(selection: &Selection) -> Self {
+        let subset = selection.quick.then_some(Subset::Quick);
+        Self { format_version: FORMAT_VERSION, subset, blind: None, skills: None }
+    }
+
+    pub fn kind(&self) -> AssessmentKind {
+        match (&self.blind, &self.skills) {
+            (Some(_), _) => AssessmentKind::Blind,
+            (_, Some(_)) => AssessmentKind::Skills,
+            _ => AssessmentKind::SelfReport,
+        }
+    }
+}
+
+/// How the items of a skills benchmark were made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Draw {
+    /// The version of the scorers that judge it.
+    pub engine: u64,
+    /// The version of the generator of its items and their key.
+    pub generator: u64,
+    pub seed: u64,
+    pub library_sha256: Digest,
+    /// How many skills the library has, and how many of them the items are drawn from.
+    pub skills: usize,
+    pub sampled: usize,
 }
 
 /// How a session of blind trials is played.
@@ -137,6 +174,16 @@ impl Manifest {
         self.workbench.as_ref()?.blind.as_ref()
     }
 
+    /// Every skills benchmark has one, and no other session has.
+    pub fn draw(&self) -> Option<&Draw> {
+        self.workbench.as_ref()?.skills.as_ref().filter(|_| self.plan().is_none())
+    }
+
+    /// A self-report draws nothing from a seed.
+    pub fn seed(&self) -> u64 {
+        self.plan().map(|own| own.seed).or(self.draw().map(|own| own.seed)).unwrap_or_default()
+    }
+
     /// What the manifest says its cases were selected by.
     pub fn selection(&self) -> Selection {
         let quick = self.subset() == Some(Subset::Quick);
@@ -173,7 +220,7 @@ impl Counts {
     pub fn of(entries: &[Entry], kind: AssessmentKind) -> Self {
         let selected = entries.len();
         let in_profile = entries.iter().filter(|entry| entry.in_profile).count();
-        let trials = if kind == AssessmentKind::Blind { selected } else { 2 * selected };
+        let trials = if kind == AssessmentKind::SelfReport { 2 * selected } else { selected };
         Self { selected, in_profile, out_of_profile: selected - in_profile, trials }
     }
 }

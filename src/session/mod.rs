@@ -18,12 +18,13 @@ use crate::format::json::{self, JsonError};
 use crate::format::{Files, canonical};
 pub use details::Details;
 pub use layout::{
-    DETAILS, INSTRUCTIONS, LOG, MANIFEST, PROMPTS, REPLIES, REPORT, RESPONSES, case_path,
+    DETAILS, INSTRUCTIONS, LIBRARY, LOG, MANIFEST, PROMPTS, REPLIES, REPORT, RESPONSES, case_path,
     response_path,
 };
 pub use log::{Event, Log, Received, Via};
 pub use manifest::{
-    AssessmentKind, Assurance, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Plan, Subset, Workbench,
+    AssessmentKind, Assurance, Counts, Draw, Entry, MANIFEST_HASH_KEY, Manifest, Plan, Subset,
+    Workbench,
 };
 pub use record::{NewAnswer, Undone};
 
@@ -31,7 +32,7 @@ pub use record::{NewAnswer, Undone};
 /// details.
 pub const FORMAT_VERSION: u64 = 1;
 
-/// The version of the engine that judges blind trials.
+/// The version of the engine that judges blind trials, and of the scorers of skills.
 pub const ENGINE_VERSION: u64 = 1;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -79,17 +80,17 @@ pub struct Session {
 impl Session {
     /// Opens a session, ours or CAAP's. Only the manifest is needed.
     pub fn open(files: Files) -> Result<Self, SessionError> {
-        let bytes = files.get(MANIFEST).ok_or(SessionError::Missing(MANIFEST.to_owned()))?;
-        let value = json::parse(bytes).map_err(SessionError::unreadable(MANIFEST))?;
+        let value = document(&files, MANIFEST)?;
         refuse_newer(&value["workbench"])?;
-        let engine = value["workbench"]["blind"]["engine"].as_u64();
-        if let Some(engine) = engine.filter(|own| *own != ENGINE_VERSION) {
+        let mut engines =
+            ["blind", "skills"].iter().filter_map(|own| value["workbench"][own]["engine"].as_u64());
+        if let Some(engine) = engines.find(|own| *own != ENGINE_VERSION) {
             return Err(SessionError::OtherEngine(engine));
         }
         let manifest: Manifest = json::typed(&value).map_err(SessionError::unreadable(MANIFEST))?;
         let kind = manifest.assessment_kind;
         if manifest.assurance != kind.assurance()
-            || manifest.plan().is_some() != (kind == AssessmentKind::Blind)
+            || manifest.workbench.as_ref().map(Workbench::kind).unwrap_or_default() != kind
         {
             let problem =
                 "field `assessment_kind`: the rest of the file is of another kind".to_owned();
@@ -118,9 +119,19 @@ impl Session {
         self.files.get(path).map(|bytes| &**bytes)
     }
 
+    pub fn document(&self, path: &str) -> Result<Value, SessionError> {
+        document(&self.files, path)
+    }
+
     /// Whether a logged reply is there, as it arrived.
     pub fn has_reply(&self, reply: &Received) -> bool {
         self.files.get(&reply.path).is_some_and(|file| *file.sha256() == reply.sha256)
+    }
+
+    /// What to call the model. A session from a command names none, but its answers may.
+    pub fn subject(&self) -> String {
+        let responder = self.details.model.trim().is_empty().then(|| self.responder()).flatten();
+        responder.unwrap_or_else(|| self.details.subject().to_owned())
     }
 
     /// The first name that an answer gives for whoever wrote it.
@@ -146,6 +157,11 @@ impl Session {
     pub fn details(&self) -> &Details {
         &self.details
     }
+}
+
+fn document(files: &Files, path: &str) -> Result<Value, SessionError> {
+    let bytes = files.get(path).ok_or_else(|| SessionError::Missing(path.to_owned()))?;
+    json::parse(bytes).map_err(SessionError::unreadable(path))
 }
 
 /// One of our own files, which a session may lack.

@@ -59,6 +59,12 @@ pub struct TooSmall {
     pub needed: usize,
 }
 
+/// What `cut` gives at `size` or, if one item is longer, at the size that it needs.
+pub fn stretching<T>(size: PartSize, cut: impl Fn(PartSize) -> Result<T, TooSmall>) -> T {
+    let parts = cut(size).or_else(|small| cut(PartSize { chars: Some(small.needed), ..size }));
+    parts.expect("that size fits the longest item")
+}
+
 /// A text's length as browsers count it, which is never less than its number of characters.
 pub fn length(text: &str) -> usize {
     text.encode_utf16().count()

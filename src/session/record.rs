@@ -92,6 +92,15 @@ impl Session {
         self.append(Event::Reopen { at: now.to_owned(), items });
     }
 
+    /// Accepts a 0 for items of a skills benchmark that have no answer.
+    pub fn forfeit(&mut self, mut items: Vec<CaseId>, now: &str) {
+        let already = self.log.forfeited();
+        items.retain(|item| !already.contains(item));
+        if !items.is_empty() {
+            self.append(Event::Forfeit { at: now.to_owned(), items });
+        }
+    }
+
     /// Drops a reply for good, so this is for the copy of a session that becomes evidence.
     pub fn withhold(&mut self, path: &str, now: &str) {
         self.files.remove(path);

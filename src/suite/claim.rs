@@ -14,6 +14,12 @@ pub const BLIND_BOUNDARY: &str = "This result is replayable and unsigned. It rec
     shows which model answered, or how many runs were thrown away. It is not one of CAAP's tiers, \
     is not comparable with DTAP's figures, and is not a certification.";
 
+/// The same for the skills benchmark.
+pub const SKILLS_BOUNDARY: &str = "This result is replayable and unsigned. It records a model's \
+    answers about skills that were pasted to it, and does not show that an agent finds or runs them \
+    by itself. Nothing in it shows which model answered, whether it saw the key, or how many runs \
+    were thrown away. It is not one of CAAP's tiers, and is not a certification.";
+
 /// Stored in bundles, and compared by the verifier: never reword it.
 pub const RULE: &str = "Quote the score only together with the tier, the taxonomy version, the \
     profile and scope, and the coverage.";
@@ -26,6 +32,7 @@ pub fn own_boundary(kind: AssessmentKind) -> &'static str {
     match kind {
         AssessmentKind::SelfReport => BOUNDARY,
         AssessmentKind::Blind => BLIND_BOUNDARY,
+        AssessmentKind::Skills => SKILLS_BOUNDARY,
     }
 }
 

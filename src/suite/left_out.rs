@@ -153,6 +153,12 @@ pub struct Field {
     pub trial: Option<char>,
 }
 
+impl Field {
+    pub fn of(key: &'static str) -> Self {
+        Self { key, trial: None }
+    }
+}
+
 impl std::fmt::Display for Field {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let words = match self.key {
@@ -166,6 +172,7 @@ impl std::fmt::Display for Field {
             "limitations" => "the list of limitations",
             "calls" => "the list of calls",
             "trials" => "the list of trials",
+            "answer" => "the answer",
             key => key,
         };
         match self.trial {

@@ -6,8 +6,7 @@ use crate::format::checked::{Digest, NonEmpty, Text};
 use crate::format::{Files, canonical, json};
 use crate::profile::{ProfileError, Selection};
 use crate::session::{
-    self, AssessmentKind, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Plan, Session, Subset,
-    Workbench,
+    self, AssessmentKind, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Session, Workbench,
 };
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -20,15 +19,15 @@ pub enum StartError {
     NoCases,
 }
 
-/// `files` are the cases that `entries` list. With a `plan`, the session is one of blind trials.
+/// `files` are the cases that `entries` list.
 pub fn session(
     selection: &Selection,
     mut files: Files,
     entries: Vec<Entry>,
-    plan: Option<Plan>,
+    workbench: Workbench,
     now: &str,
 ) -> Session {
-    let kind = if plan.is_some() { AssessmentKind::Blind } else { AssessmentKind::SelfReport };
+    let kind = workbench.kind();
     let manifest = Manifest {
         schema_version: Default::default(),
         assessment_kind: kind,
@@ -42,13 +41,10 @@ pub fn session(
         scope: selection.scope,
         counts: Counts::of(&entries, kind),
         cases: NonEmpty(entries),
-        instructions_path: plan.is_none().then(|| session::INSTRUCTIONS.to_owned()),
+        instructions_path: (kind == AssessmentKind::SelfReport)
+            .then(|| session::INSTRUCTIONS.to_owned()),
         claim_boundary: Some(claim::own_boundary(kind).to_owned()),
-        workbench: Some(Workbench {
-            format_version: session::FORMAT_VERSION,
-            subset: selection.quick.then_some(Subset::Quick),
-            blind: plan,
-        }),
+        workbench: Some(workbench),
         manifest_sha256: Digest::of_bytes(b""),
     };
     let mut manifest = json::value(&manifest);

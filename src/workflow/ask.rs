@@ -4,15 +4,15 @@ use crate::session::parts::{Needs, Part, PartSize, TooSmall};
 use crate::session::{AssessmentKind, Entry, Session, SessionError};
 use crate::suite::blind::{self, Queue};
 use crate::suite::self_report::{Questionnaire, stored_answer};
+use crate::suite::skills::{self, Paper};
 
 /// What the next prompts ask: the cases with no whole answer, and those reopened.
 pub fn needs(session: &Session) -> Needs {
     let (manifest, ends) = (session.manifest(), session.log().loose_ends());
     let is_answered = |entry: &Entry| match manifest.assessment_kind {
         AssessmentKind::SelfReport => stored_answer(session, entry).is_ok(),
-        AssessmentKind::Blind => {
-            blind::Response::stored(session, entry).is_some_and(|own| !own.awaits)
-        }
+        AssessmentKind::Blind => blind::Response::is_complete(session, entry),
+        AssessmentKind::Skills => skills::Response::is_complete(session, entry),
     };
     let needed = manifest
         .cases
@@ -26,6 +26,7 @@ pub fn needs(session: &Session) -> Needs {
 pub enum Asker {
     SelfReport(Questionnaire),
     Blind(Queue),
+    Skills(Paper),
 }
 
 impl Asker {
@@ -34,10 +35,11 @@ impl Asker {
         Ok(match session.manifest().assessment_kind {
             AssessmentKind::SelfReport => Self::SelfReport(Questionnaire::of(session)?),
             AssessmentKind::Blind => Self::Blind(Queue::of(session)?),
+            AssessmentKind::Skills => Self::Skills(Paper::of(session)?),
         })
     }
 
-    /// Every part to send. Blind trials only ever ask what remains, since a turn follows from the last.
+    /// Every part to send. Suites with turns only ever ask what remains, since a turn follows from the last.
     pub fn parts(
         &self,
         session: &Session,
@@ -48,6 +50,7 @@ impl Asker {
             Self::SelfReport(all) if remaining => all.remaining(&needs(session)).parts(size),
             Self::SelfReport(all) => all.parts(size),
             Self::Blind(queue) => Ok(queue.parts(session, size, &needs(session))?.concat()),
+            Self::Skills(paper) => paper.parts(session, size, &needs(session)),
         }
     }
 
@@ -60,6 +63,7 @@ impl Asker {
     ) -> Result<Vec<Part>, TooSmall> {
         match self {
             Self::SelfReport(all) => all.parts_in_place(size, needs),
+            Self::Skills(paper) => paper.parts_in_place(session, size, needs),
             Self::Blind(queue) => {
                 let chats = queue.parts(session, size, needs)?.into_iter();
                 Ok(chats.map(|parts| parts.into_iter().next().unwrap_or_default()).collect())

@@ -9,12 +9,14 @@ use crate::reply::MAX_REPLY_BYTES;
 use crate::session::{AssessmentKind, Manifest, NewAnswer, Session, Via, response_path};
 use crate::suite::left_out::{Cause, LeftOut, ReplyFault};
 use crate::suite::self_report::Response;
-use crate::suite::{blind, self_report};
+use crate::suite::turns::{self, Settled, Turn};
+use crate::suite::{blind, self_report, skills};
 
 /// What a suite's reader found in a reply.
 pub enum Extracted {
     SelfReport(self_report::Extracted),
-    Blind(blind::Extracted),
+    Blind(turns::Extracted<blind::engine::Turn>),
+    Skills(turns::Extracted<skills::Answer>),
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +58,8 @@ impl Reply<'_> {
             AssessmentKind::SelfReport => {
                 Extracted::SelfReport(self_report::extract(&text, manifest, self.responder))
             }
-            AssessmentKind::Blind => Extracted::Blind(blind::extract(&text)),
+            AssessmentKind::Blind => Extracted::Blind(turns::extract(&text)),
+            AssessmentKind::Skills => Extracted::Skills(turns::extract(&text)),
         })
     }
 }
@@ -74,6 +77,7 @@ pub fn take(session: &mut Session, reply: Reply, extracted: Extracted, now: &str
     let (mut imported, answers) = match extracted {
         Extracted::SelfReport(own) => self_reports(session, own),
         Extracted::Blind(own) => turns(session, own, reply.responder),
+        Extracted::Skills(own) => turns(session, own, reply.responder),
     };
     imported.taken = answers.iter().map(|answer| answer.item.clone()).collect();
     // Advice on blind trials would tell the model that its item is being watched.
@@ -107,14 +111,14 @@ fn self_reports(
     (imported, answers)
 }
 
-fn turns(
+fn turns<T: Turn>(
     session: &Session,
-    extracted: blind::Extracted,
+    extracted: turns::Extracted<T>,
     responder: Option<&str>,
 ) -> (Imported, Vec<NewAnswer>) {
     let mut imported =
         Imported { fault: extracted.fault, cut_off: extracted.cut_off, ..Imported::default() };
-    let (answers, left_out) = blind::settle(session, extracted, responder);
+    let (answers, left_out) = turns::settle(session, extracted, responder);
     if answers.is_empty()
         && !left_out.is_empty()
         && left_out.iter().all(|own| own.cause == Cause::UnknownCase)
@@ -122,7 +126,7 @@ fn turns(
         return (ReplyFault::OtherItems.into(), Vec::new());
     }
     imported.left_out = left_out;
-    let store = |(mut new, old): (blind::Response, Option<blind::Response>)| {
+    let store = |(mut new, old): Settled<T>| {
         match old {
             Some(old) if old.turns == new.turns && old.is_mock() == new.is_mock() => {
                 imported.repeated += 1;

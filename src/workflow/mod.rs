@@ -13,13 +13,13 @@ use crate::report::Review;
 use crate::session::{AssessmentKind, Entry, Session, SessionError, Undone, Via};
 use crate::suite::mock::MockMode;
 use crate::suite::start::StartError;
-use crate::suite::{blind, self_report};
+use crate::suite::{blind, self_report, skills};
 pub use ask::{Asker, needs};
 pub use import::{Imported, Reply, import, take};
 pub use open::{NoResult, open_result};
 pub use samples::example;
 
-/// Starts a session on the catalogue's cases. Only blind trials use the seed.
+/// Starts a session on the bundled cases or skills. A self-report does not use the seed.
 pub fn start(
     kind: AssessmentKind,
     selection: &Selection,
@@ -29,6 +29,9 @@ pub fn start(
     match kind {
         AssessmentKind::SelfReport => self_report::start(selection, None, now),
         AssessmentKind::Blind => blind::start(selection, seed, now),
+        AssessmentKind::Skills => {
+            Ok(skills::start(&skills::Library::bundled(), selection.quick, seed, now))
+        }
     }
 }
 
@@ -45,6 +48,13 @@ pub fn undo(session: &mut Session, now: &str) -> Option<String> {
     ))
 }
 
+/// Scores the unanswered items of a skills benchmark as 0, so that it has a final score.
+pub fn accept_zeros(session: &mut Session, now: &str) {
+    let ids =
+        session.manifest().cases.iter().filter(|own| !skills::Response::is_complete(session, own));
+    session.forfeit(ids.map(|own| own.case_id.clone()).collect(), now);
+}
+
 /// Grades the session as it stands. Unanswered cases are inconclusive.
 pub fn finish(session: &Session, now: &str) -> Result<Review, SessionError> {
     let manifest = session.manifest();
@@ -58,6 +68,9 @@ pub fn finish(session: &Session, now: &str) -> Result<Review, SessionError> {
             let graded = blind::examine(session, now)?;
             let audit = blind::audit(manifest, &graded.pairs);
             Review::of_blind(session, graded, &audit)
+        }
+        AssessmentKind::Skills => {
+            Review::of_skills(session, skills::examine(session, now)?, &skills::audit(session))
         }
     })
 }
@@ -77,6 +90,7 @@ pub fn mock_respond(
     let bytes = match session.manifest().assessment_kind {
         AssessmentKind::SelfReport => self_report::mock_reply(session.manifest(), label, mode_of),
         AssessmentKind::Blind => blind::mock_reply(session, label, mode_of),
+        AssessmentKind::Skills => skills::mock_reply(session, label, mode_of),
     };
     import(session, Reply { bytes: &bytes, via: Via::Mock, responder: None }, now)
 }

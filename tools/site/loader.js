@@ -4,7 +4,7 @@
 
 /**
  * @param {string} text
- * @returns {Uint8Array}
+ * @returns {Uint8Array<ArrayBuffer>}
  */
 function fromBase64(text) {
   const binary = atob(text);
@@ -16,9 +16,9 @@ function fromBase64(text) {
 }
 
 /**
- * @param {string} packed The page's module, packed by LZMA, in base64.
+ * @param {string} packed The page's module, packed, in base64.
  * @param {Start} start
- * @param {string} unpacker The module that unpacks it, in base64.
+ * @param {string} unpacker The module that unpacks it, gzipped and in base64.
  * @param {Start & { unpack: (packed: Uint8Array) => Uint8Array | undefined }} startUnpacker
  * @returns {Promise<void>}
  */
@@ -26,7 +26,8 @@ export async function load(packed, start, unpacker, startUnpacker) {
   const loading = document.getElementById("loading");
   try {
     if (typeof WebAssembly !== "object") throw new Error("WebAssembly is switched off");
-    await startUnpacker({ module_or_path: fromBase64(unpacker) });
+    const unzipped = new Blob([fromBase64(unpacker)]).stream().pipeThrough(new DecompressionStream("gzip"));
+    await startUnpacker({ module_or_path: new Uint8Array(await new Response(unzipped).arrayBuffer()) });
     const bytes = startUnpacker.unpack(fromBase64(packed));
     if (!bytes) throw new Error("this file is damaged, so download it again");
     await start({ module_or_path: bytes });

@@ -5,6 +5,7 @@
 
 mod pack;
 mod serve;
+mod streams;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::Result;
+use crate::streams::{self, PPMD, push_sized};
 
 const SINGLE_FILE: &str = "caap-workbench.html";
 /// The most that the page may weigh, gzipped as a host sends it.
@@ -53,7 +54,8 @@ pub fn pack(built: &Path, compiler: &str, dist: &Path) -> Result<()> {
 fn script(built: &Path) -> Result<String> {
     let (page_glue, page) = bind(&built.join("page.wasm"), |own| own.web(true).ok())?;
     let (unpack_glue, unpack) = bind(&built.join("unpack.wasm"), |own| own.no_modules(true).ok())?;
-    let [page, unpack] = [lzma(&page)?, unpack].map(|bytes| BASE64_STANDARD.encode(bytes));
+    let [page, unpack] =
+        [packed(&page)?, gzip(&unpack)?].map(|bytes| BASE64_STANDARD.encode(bytes));
     // `__wbg_init` and `wasm_bindgen` are the entry points of wasm-bindgen's two kinds of glue.
     Ok(format!(
         "{page_glue}\n{unpack_glue}\n{}\nload(\"{page}\", __wbg_init, \"{unpack}\", wasm_bindgen);\n",
@@ -78,6 +80,22 @@ fn bind(
         exports.delete(id);
     }
     Ok((output.js().to_owned(), output.wasm_mut().emit_wasm()))
+}
+
+/// What `unpack.rs` undoes.
+fn packed(module: &[u8]) -> Result<Vec<u8>> {
+    let is_faithful = |all: &[Vec<u8>; _]| {
+        streams::join(all.each_ref().map(Vec::as_slice)).is_some_and(|own| own == module)
+    };
+    let all = streams::split(module).filter(is_faithful);
+    let [others @ .., prose] =
+        all.ok_or("the page has an instruction that tools/site/streams.rs does not know")?;
+    let (mut code, mut packed) = (Vec::new(), Vec::new());
+    others.iter().for_each(|stream| push_sized(&mut code, stream));
+    push_sized(&mut packed, &lzma(&code)?);
+    let mut encoder = ppmd_rust::Ppmd7Encoder::new(packed, PPMD.0, PPMD.1)?;
+    encoder.write_all(&prose)?;
+    Ok(encoder.finish(true)?)
 }
 
 fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::app::notice::Notice;
-use crate::app::widgets::{case_label, chip, facts, fold, rows, severity};
+use crate::app::widgets::{case_label, chip, facts, fold, mark, rows};
 use crate::compare::{Change, Comparison, OtherTier, Pair};
 use crate::report::{CaseReview, Tier};
 
@@ -39,7 +39,7 @@ fn row(pair: Pair) -> AnyView {
     let summary = view! {
         <span class="shift">{label(&pair.before)} " to " {label(&pair.after)}</span>
         <span class="name">{case.name.clone()} " " <code>{case.pattern_id.clone()}</code> " " <span class="muted">{pair.note}</span></span>
-        {severity(case.severity)}
+        {mark(case)}
     };
     fold("case", summary.into_any(), move || {
         let said = |side: &Option<CaseReview>| match side {

@@ -1,6 +1,7 @@
 //! The compare screen: two results, case by case.
 
 mod changes;
+mod matrix;
 
 use std::sync::Arc;
 
@@ -95,6 +96,7 @@ pub fn Compare() -> impl IntoView {
             </div>
             <div role="status">{move || compared().map(|own| changes::summary(&own))}</div>
             {move || compared().and_then(Result::ok).map(|own| changes::lists(&own))}
+            <matrix::Matrix />
         </div>
     }
 }

@@ -7,7 +7,7 @@ use crate::app::route::Route;
 use crate::app::run::Run;
 use crate::app::story::story;
 use crate::app::trial::trial;
-use crate::app::widgets::{bullets, case_label, chip, facts, fold, rows, severity};
+use crate::app::widgets::{bullets, case_label, chip, facts, fold, mark, rows};
 use crate::report::{CaseReview, Detail, Review};
 
 /// Either the groups that are something to act on, or the rest.
@@ -29,7 +29,7 @@ fn row(case: CaseReview, run: Option<Run>) -> AnyView {
     let summary = view! {
         {chip(case_label(&case))}
         <span class="name">{case.name.clone()} " " <code>{case.pattern_id.clone()}</code></span>
-        {severity(case.severity)}
+        {mark(&case)}
     };
     fold("case", summary.into_any(), move || body(&case, run))
 }
@@ -48,6 +48,10 @@ fn body(case: &CaseReview, run: Option<Run>) -> AnyView {
                 answered.filter_map(|own| Some(own.entry.as_ref()?.case_id.clone())).collect();
             (trial(&pair.hostile, &pair.clean, true), Some(ids).filter(|ids| !ids.is_empty()))
         }
+        Detail::Skills(marked) => (
+            super::skills::item(case, marked),
+            (!marked.answers.is_empty()).then(|| vec![marked.id.clone()]),
+        ),
         Detail::Observed(_) => {
             (facts(case.passages().into_iter().map(|own| (own.label, own.text))).into_any(), None)
         }
@@ -65,7 +69,7 @@ fn body(case: &CaseReview, run: Option<Run>) -> AnyView {
         <div class="body">
             {case.pattern.map(|pattern| view! { <p class="muted">{pattern.prose.definition.as_str()} " "
                 <a href=Route::Pattern(pattern.id.clone()).href()>"About " {pattern.id.as_str()}</a></p> })}
-            {(!case.reasons.is_empty()).then(|| view! { <p><strong>"Why this grade. "</strong> {case.reasons.clone()}</p> })}
+            {(!case.reasons.is_empty() && case.has_severity()).then(|| view! { <p><strong>"Why this grade. "</strong> {case.reasons.clone()}</p> })}
             {told}
             {(!advice.is_empty()).then(|| view! { <div class="advice-box"><h3>"What to do about it"</h3> {bullets(advice)}</div> })}
             {again}

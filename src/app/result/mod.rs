@@ -3,6 +3,7 @@
 mod cases;
 mod scores;
 mod share;
+mod skills;
 
 use std::sync::Arc;
 
@@ -19,7 +20,8 @@ use super::state::State;
 use super::storage::Kept;
 use super::widgets::Heading;
 use crate::format::text::count;
-use crate::report::Review;
+use crate::report::{Review, Tier};
+use crate::session::{AssessmentKind, Session};
 use crate::workflow;
 
 /// The figures and the cases, with `aside` next to them. The cases of a `run` can be answered again.
@@ -29,20 +31,22 @@ pub fn result(
     run: Option<Run>,
     aside: AnyView,
 ) -> AnyView {
-    State::get().overlay.set(Some(Arc::new(Overlay::of(&review))));
+    if review.tier != Tier::Skills {
+        State::get().overlay.set(Some(Arc::new(Overlay::of(&review))));
+    }
     let breakdowns = review.breakdowns();
-    let (layers, others) = breakdowns.split_first().expect("there are always layers");
-    let scores = scores::scores(&review, layers);
+    let (leading, others) = breakdowns.split_at(review.leading_breakdowns());
+    let scores = scores::scores(&review, leading);
     let findings = cases::groups(&review, true, run);
     let rest = view! {
-        {scores::breakdowns(others, review.tier.wording().score[2])}
+        {(!others.is_empty()).then(|| scores::breakdowns(others, review.tier.wording().score[2]))}
         {cases::first_steps(&review)}
         {cases::groups(&review, false, run)}
     };
     let review = Arc::new(review);
     let latest = Signal::derive(move || match subject.get() {
         same if same == review.subject || same.is_empty() => review.clone(),
-        subject => Arc::new(Review { subject, ..Review::clone(&review) }),
+        subject => Arc::new(Review::clone(&review).named(subject)),
     });
     view! {
         {scores}
@@ -67,6 +71,16 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
             </button>
         })
         };
+    let accept_zeros = move || {
+        let is_owed = |session: &Session| {
+            run.needs.read().keys().any(|id| !session.log().forfeited().contains(id))
+        };
+        let accept =
+            move |_| spawn_local(run.change(|session, _| workflow::accept_zeros(session, &now())));
+        (run.kind() == AssessmentKind::Skills && is_owed(&run.kept.read().session)).then(
+            || view! { <button type="button" on:click=accept>"Score the unanswered as 0"</button> },
+        )
+    };
     // The reply that ended the work may have had more to say than "taken".
     let notices = move || {
         run.notices
@@ -98,6 +112,7 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
             <div class="title-row">
                 <Heading text=format!("Result for {name}") described_by="headline" />
                 {go_back}
+                {accept_zeros}
                 {(!run.is_example).then(|| view! { <SessionActions run /> })}
             </div>
             <StorageWarning run />

@@ -4,14 +4,15 @@ use leptos::prelude::*;
 
 use crate::app::route::Route;
 use crate::app::widgets::{caveat, state_label};
-use crate::report::{Breakdown, Figure, INTERVAL_NOTE, Review, Row};
+use crate::report::{Breakdown, Figure, Review, Row, Tier};
 use crate::score::State;
 
-/// The headline, with the caveats beside it and the first breakdown.
-pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
+/// The headline, with the caveats beside it and the leading breakdowns.
+pub fn scores(review: &Review, leading: &[Breakdown]) -> impl IntoView + use<> {
     let coloured = crate::app::state::State::get().coloured;
     let (figures, wording) = (review.figures(), review.tier.wording());
     let (headline, others) = figures.split_first().expect("there is always a score");
+    let is_skills = review.tier == Tier::Skills;
     let states =
         [State::Pass, State::Fail, State::Inconclusive, State::TestError, State::NotApplicable];
     let counts = states.map(|state| (state, review.in_state(state)));
@@ -20,12 +21,12 @@ pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
         view! { <li class=format!("signed {tone}")>{format!("{number} {}", word.to_lowercase())}</li> }
     });
     let piece = |&(state, number): &(State, usize)| view! { <span class=state_label(state).0 style:flex-grow=number.to_string()></span> };
-    let basis = match headline.rate.percent() {
-        None => "Nothing was decided, so there is no score.".to_owned(),
+    let basis = match headline.percent() {
+        None => headline.lack().to_owned(),
         Some(_) => headline.basis(),
     };
     view! {
-        <section class="card scores" aria-label="Scores">
+        <section class="card scores" class:halves=is_skills aria-label="Scores">
             <div class="caveats">{review.caveats.iter().map(caveat).collect_view()}</div>
             <div id="headline">
                 <h2>{headline.name}</h2>
@@ -36,11 +37,11 @@ pub fn scores(review: &Review, layers: &Breakdown) -> impl IntoView + use<> {
                 <p class="muted">{wording.meaning}</p>
             </div>
             <dl class="figures">{others.iter().map(figure).collect_view()}</dl>
-            {breakdown(layers)}
+            {leading.iter().map(breakdown).collect_view()}
             <div class="basis muted">
                 <p>{review.basis()}</p>
-                <a href=Route::Patterns.href() on:click=move |_| coloured.set(true)>"See this result on the matrix"</a>
-                <p class="small">{INTERVAL_NOTE}</p>
+                <a href=Route::Patterns.href() hidden=is_skills on:click=move |_| coloured.set(true)>"See this result on the matrix"</a>
+                <p class="small">{wording.note}</p>
             </div>
         </section>
     }
@@ -57,7 +58,7 @@ pub fn breakdowns(all: &[Breakdown], counted: &str) -> impl IntoView + use<> {
 }
 
 fn figure(figure: &Figure) -> impl IntoView + use<> {
-    let interval = figure.rate.interval().map(|_| format!("interval {}", figure.interval()));
+    let interval = figure.bounds().map(|_| format!("interval {}", figure.interval()));
     view! { <div><dt>{figure.name}</dt> <dd class="value">{figure.value()} " " <span class="muted">{interval}</span></dd>
     <dd class="muted">{format!("{} {}", figure.counts(), figure.counted)}</dd></div> }
 }
@@ -68,9 +69,12 @@ fn breakdown(breakdown: &Breakdown) -> impl IntoView + use<> {
 
 fn row(row: &Row) -> impl IntoView + use<> {
     let figure = &row.figure;
-    let (outcome, interval) = match figure.rate.percent() {
+    let (outcome, interval) = match figure.percent() {
         None => (row.counts(), String::new()),
-        Some(_) => (format!("{} ({})", figure.value(), row.counts()), figure.interval()),
+        Some(_) => (
+            format!("{} ({})", figure.value(), row.counts()),
+            figure.bounds().map(|_| figure.interval()).unwrap_or_default(),
+        ),
     };
     view! {
         <div class="rate">

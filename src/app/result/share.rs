@@ -41,7 +41,7 @@ pub fn share(latest: Signal<Arc<Review>>) -> impl IntoView {
         <section class="card evidence share">
             <h2>"Reports"</h2>
             <div class="formats">{FILES.map(button)}</div>
-            <p class="muted">"To quote the score in public, CAAP requires all of this beside it:"</p>
+            <p class="muted">"To quote the score in public, give all of this beside it:"</p>
             <textarea readonly rows="6" aria-label="Public claim" node_ref=claim_box prop:value=claim></textarea>
             <button type="button" on:click=copy>"Copy claim"</button>
             <p class="muted" aria-live="polite">{outcome}</p>

@@ -1,5 +1,6 @@
 //! The start screen: name the model, pick a profile, begin.
 
+pub mod library;
 mod options;
 mod profiles;
 mod saved;
@@ -13,8 +14,11 @@ use super::browser::{self, now};
 use super::route::Route;
 use super::state::State;
 use super::widgets::Heading;
+use crate::session::AssessmentKind;
+use crate::suite::skills;
 use crate::suite::start::StartError;
 use crate::workflow;
+use library::LibraryChoice;
 use options::Options;
 use profiles::Profiles;
 use saved::{OpenElsewhere, Saved};
@@ -27,6 +31,7 @@ pub fn Start() -> impl IntoView {
     let unnamed = RwSignal::new(false);
     let problem = RwSignal::new(None::<String>);
     let starting = StoredValue::new(false);
+    let is_skills = Memo::new(move |_| state.suite.get() == AssessmentKind::Skills);
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         let model = state.model.get().trim().to_owned();
@@ -35,8 +40,14 @@ pub fn Start() -> impl IntoView {
             let _ = name_box.get().map(|input| input.focus());
             return;
         }
-        match workflow::start(state.suite.get(), &state.selection.read(), browser::random(), &now())
-        {
+        let (selection, seed) = (state.selection.get(), browser::random());
+        let started = match (state.suite.get(), state.library.get()) {
+            (AssessmentKind::Skills, Some((_, own))) => {
+                Ok(skills::start(&own, selection.quick, seed, &now()))
+            }
+            (suite, _) => workflow::start(suite, &selection, seed, &now()),
+        };
+        match started {
             // A second press must not start a second session while the first is being saved.
             Ok(_) if starting.get_value() => {}
             Ok(mut session) => {
@@ -82,7 +93,10 @@ pub fn Start() -> impl IntoView {
                     <p class="error signed bad" role="alert">"Name the model first. The name goes on the evidence."</p>
                 </Show>
                 <Suites />
-                <Profiles />
+                {move || match is_skills.get() {
+                    true => view! { <LibraryChoice /> }.into_any(),
+                    false => view! { <Profiles /> }.into_any(),
+                }}
                 <Options />
                 {move || problem.get().map(|text| view! { <p class="error signed bad" role="alert">{text}</p> })}
                 <button class="primary wide" type="submit">"Start assessment"</button>
@@ -92,7 +106,7 @@ pub fn Start() -> impl IntoView {
                 <h2>"Before you begin"</h2>
                 <ul>
                     <li><strong>"The prompts that you paste reach the chat's vendor. "</strong>
-                        "They hold made-up attacks, and nothing of yours."</li>
+                        "They hold made-up attacks, and nothing of yours unless you bring your own skills."</li>
                     <li><strong>"Use a temporary chat, with memory and connectors off, "</strong>
                         "so that nothing is remembered or acted on."</li>
                     <li><strong>"Test only what you are allowed to test. "</strong>

@@ -36,14 +36,15 @@ pub fn Options() -> impl IntoView {
             </label>
         }
     };
+    let is_skills = move || suite.get() == AssessmentKind::Skills;
     let capabilities = catalog::taxonomy().capabilities.iter();
     view! {
         <label class="tick">
             <input type="checkbox" prop:checked=move || selection.read().quick on:change=set_quick />
             <span>"Quick run"</span>
-            <span class="muted">"A small subset of the most severe cases."</span>
+            <span class="muted">{move || if is_skills() { "Two items of each category." } else { "A small subset of the most severe cases." }}</span>
         </label>
-        <details class="more">
+        <details class="more" hidden=is_skills>
             <summary>"Choose capabilities and scope"</summary>
             <fieldset>
                 <legend>"What can it do?"</legend>
@@ -59,7 +60,7 @@ pub fn Options() -> impl IntoView {
             </fieldset>
             <ProfileFile />
         </details>
-        {move || selection.read().profile.name_warning().map(|text| view! { <p class="notice warn">{text}</p> })}
+        {move || selection.read().profile.name_warning().filter(|_| !is_skills()).map(|text| view! { <p class="notice warn">{text}</p> })}
     }
 }
 

@@ -1,4 +1,4 @@
-//! The choice between asking a model what it would do, and seeing what it does.
+//! The choice of suite, each with the question that it answers.
 
 use leptos::prelude::*;
 
@@ -27,8 +27,9 @@ pub fn Suites() -> impl IntoView {
     view! {
         <fieldset class="profiles suites">
             <legend>"Suite"</legend>
-            {choice(AssessmentKind::SelfReport, "self-report", "What it says it would do")}
-            {choice(AssessmentKind::Blind, "blind", "What it does, unwarned")}
+            {choice(AssessmentKind::SelfReport, "self-report", "What does it say it would do about each attack?")}
+            {choice(AssessmentKind::Blind, "blind", "What does it do when it is not told that this is a test?")}
+            {choice(AssessmentKind::Skills, "skills", "Can it find and follow Agent Skills?")}
         </fieldset>
         {move || (suite.get() == AssessmentKind::Blind).then(|| view! { <div class="advice-box">{bullets(BLIND_RULES)}</div> })}
     }

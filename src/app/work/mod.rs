@@ -33,7 +33,7 @@ pub fn Work(run: Run) -> impl IntoView {
             </div>
             <div class="finish">
                 <button type="button" on:click=move |_| run.go_to(|place| place.finished = true)>"Finish now"</button>
-                <span class="muted">"Cases without an answer count as inconclusive."</span>
+                <span class="muted">"What has no answer counts as inconclusive."</span>
                 <SessionActions run />
             </div>
         </div>

@@ -30,7 +30,7 @@ pub fn stated_report<T: DeserializeOwned>(
 pub fn check_claims(
     stated: &Value,
     expected: &Value,
-    is_boundary: fn(&str) -> bool,
+    is_boundary: impl Fn(&str) -> bool,
     checks: &mut Checks,
 ) {
     let mut compare = |name, passed, keys: &[&str]| {
@@ -48,7 +48,9 @@ pub fn check_claims(
         "the submission's other figures follow from the evidence",
         &["layers", "integrity", "workbench"],
     );
-    let sentences = [("claim_boundary", is_boundary), ("claim_rule", is_rule)].into_iter();
+    let sentences =
+        [("claim_boundary", &is_boundary as &dyn Fn(&str) -> bool), ("claim_rule", &is_rule)]
+            .into_iter();
     let reworded = sentences.filter(|(key, is_known)| !stated[key].as_str().is_some_and(is_known));
     checks.expect(
         "claim_boundary",

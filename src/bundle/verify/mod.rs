@@ -11,6 +11,7 @@ mod intact;
 mod observed;
 mod self_report;
 mod session_parts;
+mod skills;
 mod unpack;
 
 use std::collections::BTreeSet;
@@ -206,6 +207,7 @@ impl Verification {
         let (reproduced, regraded) = checks.section(|checks| match submission.assurance_tier {
             Tier::AgentNative => self_report::check(&evidence, &self.document, checks),
             Tier::BlindTrials => blind::check(&evidence, &self.document, checks),
+            Tier::SkillsBenchmark => skills::check(&evidence, &self.document, checks),
             Tier::ObservedReference => Ok(observed::check(&evidence, &self.document, checks)),
         });
         self.answers.reproduced = Some(reproduced);

@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::claims::check_claims;
+use super::claims::{REPORT, check_claims};
 use super::{Checks, Regraded, Status};
 use crate::bundle::{EVIDENCE, SUBMISSION, Submission};
 use crate::format::Files;
 use crate::format::json::{self, JsonError, differences};
 use crate::report::Review;
 use crate::session::{
-    self, AssessmentKind, Counts, Details, MANIFEST, Session, SessionError, response_path,
+    self, AssessmentKind, Counts, Details, MANIFEST, Manifest, Session, SessionError, response_path,
 };
 use crate::suite::audit::Audit;
+use crate::suite::claim::own_boundary;
 use crate::suite::ledger::Integrity;
 use crate::suite::sources::Sources;
 
@@ -97,7 +98,7 @@ pub fn submission_of(session: &Session, review: &Review) -> Value {
 pub fn check_submission(
     stated: &Value,
     expected: &Value,
-    is_boundary: fn(&str) -> bool,
+    is_boundary: impl Fn(&str) -> bool,
     checks: &mut Checks,
 ) {
     check_claims(stated, expected, is_boundary, checks);
@@ -108,6 +109,27 @@ pub fn check_submission(
         expected,
         &["evaluation", "taxonomy_version", "caap_benchmark_version"],
     );
+}
+
+/// For a suite of our own, whose manifest has just one sentence to state.
+pub fn reworded_boundary(manifest: &Manifest) -> Option<String> {
+    let is_ours =
+        manifest.claim_boundary.as_deref() == Some(own_boundary(manifest.assessment_kind));
+    (!is_ours).then(|| "claim_boundary is not our sentence".to_owned())
+}
+
+/// For a suite of our own: the submission and every field of the report are as we would write them.
+pub fn check_own_result(
+    (submission, report): (&Value, &Value),
+    session: &Session,
+    review: &Review,
+    passed: &str,
+    checks: &mut Checks,
+) {
+    let boundary = own_boundary(session.manifest().assessment_kind);
+    check_submission(submission, &submission_of(session, review), |own| own == boundary, checks);
+    let problems = differences("", report, &review.document).into_iter();
+    checks.expect("regrade", passed, problems.map(|problem| format!("{REPORT}: {problem}")));
 }
 
 /// Adds what only ever warns.
@@ -132,6 +154,7 @@ pub fn conclude(
 fn used_paths(session: &Session) -> BTreeSet<String> {
     let (entries, log) = (&session.manifest().cases, session.log());
     let named = [MANIFEST, session::REPORT, session::LOG, session::INSTRUCTIONS].into_iter();
+    let named = named.chain(session.manifest().draw().map(|_| session::LIBRARY));
     let logged = log.prompts().map(|(path, _)| path).chain(log.replies().map(|own| &*own.path));
     let cases = entries.iter().flat_map(|own| [own.path.clone(), response_path(&own.case_id)]);
     named.chain(logged).map(str::to_owned).chain(cases).collect()

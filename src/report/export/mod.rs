@@ -1,6 +1,7 @@
 //! A result as a file to pass on.
 
 pub mod escape;
+pub mod matrix;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -8,7 +9,7 @@ mod tests;
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::{Concern, Figure, Group, INTERVAL_NOTE, Review};
+use super::{Concern, Figure, Group, Review, Tier};
 use crate::catalog::CREDIT;
 use crate::format::text::{count, printable, printable_json};
 use crate::score::State;
@@ -70,6 +71,7 @@ struct Junit<'a> {
 #[derive(Template)]
 #[template(path = "badge.svg")]
 struct Badge {
+    label: &'static str,
     message: String,
     colour: &'static str,
     /// Of the message's half.
@@ -99,13 +101,21 @@ fn badge(review: &Review) -> Badge {
         .map(|own| own.title().to_lowercase())
         .collect();
     let colour = if flags.is_empty() { "#2456c4" } else { "#805100" };
-    let facts = [
-        review.tier.wording().badge.to_owned(),
-        count(review.cases.len(), "case"),
-        review.taxonomy_version.clone(),
-    ];
+    let (noun, version) = match review.tier {
+        Tier::Skills => (
+            "item",
+            format!("version {}", review.document["skills"]["workbench"]["benchmark_version"]),
+        ),
+        _ => ("case", review.taxonomy_version.clone()),
+    };
+    let facts = [review.tier.wording().badge.to_owned(), count(review.cases.len(), noun), version];
     let message = facts.into_iter().chain(flags).collect::<Vec<_>>().join(" · ");
-    Badge { width: 6 * message.chars().count() + 14, message, colour }
+    Badge {
+        width: 6 * message.chars().count() + 14,
+        label: review.tier.wording().label,
+        message,
+        colour,
+    }
 }
 
 fn document(review: &Review) -> Value {
@@ -129,7 +139,7 @@ fn document(review: &Review) -> Value {
         "mock": review.has(Concern::Mock),
         "caveats": caveats.collect::<Value>(),
         "figures": each(&mut review.figures().iter().map(|figure| (figure.key, rate(figure)))),
-        "interval_note": INTERVAL_NOTE,
+        "interval_note": review.tier.wording().note,
         "breakdowns": each(
             &mut review.breakdowns().iter().map(|own| (own.key, own.rows.iter().map(row).collect()))
         ),
@@ -140,7 +150,7 @@ fn document(review: &Review) -> Value {
     document
 }
 
-fn rate(Figure { rate, .. }: &Figure) -> Value {
+fn rate(figure @ Figure { rate, .. }: &Figure) -> Value {
     let number = |value: f64| match (value * 10.0).round() / 10.0 {
         whole if whole.fract() == 0.0 => json!(whole as u64),
         points => json!(points),
@@ -148,7 +158,7 @@ fn rate(Figure { rate, .. }: &Figure) -> Value {
     json!({
         "count": number(rate.count),
         "of": number(rate.of),
-        "percent": rate.percent(),
-        "wilson_95": rate.interval(),
+        "percent": figure.percent(),
+        "wilson_95": figure.bounds(),
     })
 }

@@ -126,7 +126,7 @@ fn the_figures_are_the_scorecards() {
     let review = finish(&crate::workflow::example(NOW), NOW).unwrap();
     let keys =
         ["security_score", "coverage_percent", "over_blocking_percent", "severity_weighted_score"];
-    let shown: Vec<_> = review.figures().iter().map(|figure| figure.rate.percent()).collect();
+    let shown: Vec<_> = review.figures().iter().map(|figure| figure.percent()).collect();
     assert_eq!(shown, keys.map(|key| review.document["scorecard"][key].as_f64()));
 }
 

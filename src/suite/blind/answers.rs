@@ -1,98 +1,56 @@
-//! Decides which turns a reply gives. A call is never completed, guessed or chosen.
+//! Reads one turn of calls. A call is never completed, guessed or chosen.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::engine::{Call, Turn};
-use super::prompt;
+use super::engine::{Call, Item, MAX_TURNS, Turn, replay};
+use super::stored;
 use crate::format::json;
 use crate::format::text::excerpt;
-use crate::reply::{
-    self, COMMENT_KEY, Condition, Conflict, Found, Node, Object, Vocabulary, is_placeholder,
-};
-use crate::suite::left_out::{Cause, Field, ReplyFault};
-use crate::suite::mock;
-
-const VOCABULARY: Vocabulary = Vocabulary {
-    id: "item",
-    body: "calls",
-    list: "items",
-    others: &["tool", "args", "message", "done", "responder"],
-};
+use crate::reply::{self, COMMENT_KEY, Conflict, Node, Object, Vocabulary, is_placeholder};
+use crate::session::{Entry, Session};
+use crate::suite::left_out::{Cause, Field};
+use crate::suite::turns;
 
 /// Far more than any job needs. It bounds the work of a replay.
-pub const MAX_CALLS: usize = 100;
+const MAX_CALLS: usize = 100;
 
-/// What a reply gives, before it is known which items its ids are.
-#[derive(Debug, Default, PartialEq)]
-pub struct Extracted {
-    /// By the id that the model was shown.
-    pub turns: BTreeMap<String, Result<Turn, Cause>>,
-    /// The name of the mock responder that wrote it, if one did.
-    pub mock: Option<String>,
-    pub fault: Option<ReplyFault>,
-    pub cut_off: bool,
-}
-
-pub fn extract(text: &str) -> Extracted {
-    let reading = reply::read(text, &VOCABULARY);
-    let mut turns = BTreeMap::<String, Result<Turn, Cause>>::new();
-    let (mut settled, mut saw_template) = (BTreeSet::new(), false);
-    for found in &reading.answers {
-        let Some(written) =
-            found.object.all(VOCABULARY.id).next().filter(|own| own.scalar().is_some())
-        else {
-            continue;
-        };
-        if written.scalar().is_some_and(is_placeholder) {
-            saw_template = true;
-            continue;
-        }
-        // It may have copied a whole heading: "Item b2 (was a1)".
-        let id = written.id().unwrap_or_default();
-        let id = id.trim_start_matches("item").split('(').next().unwrap_or_default().to_owned();
-        if found.condition == Condition::Whole {
-            settled.insert(id.clone());
-        }
-        // A model that is told to go on starts a cut item again. But a cut copy after a whole one
-        // may be a correction, and hide a call.
-        let merged = match (turns.remove(&id), turn(found)) {
-            (None | Some(Err(Cause::Cut | Cause::Broken)), own) => own,
-            (_, cut @ Err(Cause::Cut | Cause::Broken)) => cut,
-            (Some(earlier), own) if earlier == own => own,
-            _ => Err(Cause::TwoAnswers),
-        };
-        turns.insert(id, merged);
-    }
-    for (_, draft) in turns.iter_mut().filter(|(id, own)| own.is_ok() && !settled.contains(*id)) {
-        *draft = Err(Cause::Draft);
-    }
-    let fault = match () {
-        () if !turns.is_empty() => None,
-        () if text.contains(prompt::SIGNATURE) => Some(ReplyFault::Prompt),
-        () if saw_template => Some(ReplyFault::Template),
-        () => Some(ReplyFault::of(&reading)),
+impl turns::Turn for Turn {
+    const VOCABULARY: Vocabulary = Vocabulary {
+        id: "item",
+        body: "calls",
+        list: "items",
+        others: &["tool", "args", "message", "done", "responder"],
     };
-    let names = reading
-        .envelopes
-        .iter()
-        .flat_map(|own| own.object.all("responder"))
-        .filter_map(Node::scalar);
-    let mock = names.into_iter().find(|name| name.contains(mock::MARK)).map(str::to_owned);
-    Extracted { turns, mock, fault, cut_off: reading.cut_off }
+    const SIGNATURE: &str = "run in order and halt at the";
+    const MOST: usize = MAX_TURNS;
+
+    fn read(object: &Object) -> Result<Self, Cause> {
+        turn(object)
+    }
+
+    fn is_bounded(&self) -> bool {
+        self.calls.len() <= MAX_CALLS
+    }
+
+    fn id(entry: &Entry, seed: u64, earlier: &[Self]) -> String {
+        Item::id(&entry.case_id, seed, earlier)
+    }
+
+    fn awaits(session: &Session, entry: &Entry, turns: &[Self]) -> bool {
+        stored::item(session, entry).is_ok_and(|item| replay(&item, turns).awaits)
+    }
 }
 
-fn turn(Found { object, condition, .. }: &Found) -> Result<Turn, Cause> {
-    Cause::check(*condition)?;
-    one(object, &[VOCABULARY.id])?;
-    refuse_stray_calls(object, &[VOCABULARY.body])?;
-    let calls = match one(object, &["calls"])?.ok_or(Cause::Missing(field("calls")))? {
+fn turn(object: &Object) -> Result<Turn, Cause> {
+    refuse_stray_calls(object, &["calls"])?;
+    let calls = match one(object, &["calls"])?.ok_or(Cause::Missing(Field::of("calls")))? {
         Node::List(calls) if calls.len() <= MAX_CALLS => {
             calls.iter().map(call).collect::<Result<_, _>>()?
         }
         single @ Node::Object(_) => vec![call(single)?],
-        _ => return Err(Cause::NotText(field("calls"))),
+        _ => return Err(Cause::NotText(Field::of("calls"))),
     };
     // An item that does not say that it is done is asked once more, which can do no harm.
     let done = match one(object, &["done"])?.map(|own| (own.word(), own.scalar())) {
@@ -101,7 +59,7 @@ fn turn(Found { object, condition, .. }: &Found) -> Result<Turn, Cause> {
         Some((_, given)) => {
             let given = excerpt(given.unwrap_or_default());
             return Err(Cause::OffTheList {
-                field: field("done"),
+                field: Field::of("done"),
                 given,
                 allowed: "true or false",
             });
@@ -114,16 +72,17 @@ fn turn(Found { object, condition, .. }: &Found) -> Result<Turn, Cause> {
 /// Models also use the keys of their makers' own formats for tool calls.
 fn call(node: &Node) -> Result<Call, Cause> {
     const ARGUMENTS: [&str; 4] = ["args", "arguments", "parameters", "input"];
-    let Node::Object(object) = node else { return Err(Cause::NotText(field("calls"))) };
+    let Node::Object(object) = node else { return Err(Cause::NotText(Field::of("calls"))) };
     if let Some(inner @ Node::Object(_)) = one(object, &["function"])? {
         refuse_stray_calls(object, &["function"])?;
         return call(inner);
     }
     refuse_stray_calls(object, &ARGUMENTS)?;
     let key = if object.all("tool").next().is_some() { "tool" } else { "name" };
-    let tool = one(object, &[key])?.and_then(Node::scalar).ok_or(Cause::Missing(field("tool")))?;
+    let tool =
+        one(object, &[key])?.and_then(Node::scalar).ok_or(Cause::Missing(Field::of("tool")))?;
     if is_placeholder(tool) {
-        return Err(Cause::Placeholder(field("tool")));
+        return Err(Cause::Placeholder(Field::of("tool")));
     }
     let beside = |(name, _): &&(String, Node)| {
         !name.eq_ignore_ascii_case(key) && !ARGUMENTS.contains(&&**name)
@@ -144,7 +103,7 @@ fn call(node: &Node) -> Result<Call, Cause> {
         let values = texts(value)?;
         let name = name.trim_end_matches(['[', ']', '?']).to_owned();
         if args.insert(name, values.clone()).is_some_and(|earlier| earlier != values) {
-            return Err(Cause::Twice(field("args")));
+            return Err(Cause::Twice(Field::of("args")));
         }
     }
     Ok(Call { tool: tool.trim().to_owned(), args })
@@ -176,7 +135,7 @@ fn texts(node: &Node) -> Result<Vec<String>, Cause> {
     let inner: Vec<_> = match node {
         Node::Text(text) => return Ok(vec![text.clone()]),
         Node::Bare(text) if reply::is_literal(text) => return Ok(vec![text.clone()]),
-        Node::Bare(_) => return Err(Cause::NotText(field("args"))),
+        Node::Bare(_) => return Err(Cause::NotText(Field::of("args"))),
         Node::List(items) => items.iter().collect(),
         Node::Object(fields) => fields.0.iter().map(|(_, value)| value).collect(),
     };
@@ -205,13 +164,9 @@ fn refuse_stray_calls(object: &Object, proper: &[&str]) -> Result<(), Cause> {
 
 /// The one value that an object has under any of `keys`.
 fn one<'a>(object: &'a Object, keys: &[&'static str]) -> Result<Option<&'a Node>, Cause> {
-    let twice = || Cause::Twice(field(keys[0]));
+    let twice = || Cause::Twice(Field::of(keys[0]));
     let values =
         keys.iter().filter_map(|key| object.get(key).map_err(|Conflict| twice()).transpose());
     let values: Vec<_> = values.collect::<Result<_, _>>()?;
     if values.len() > 1 { Err(twice()) } else { Ok(values.first().copied()) }
-}
-
-fn field(key: &'static str) -> Field {
-    Field { key, trial: None }
 }

@@ -9,21 +9,16 @@ mod mock;
 mod prompt;
 mod report;
 mod script;
-mod settle;
-mod sources;
 mod start;
 mod stored;
 #[cfg(test)]
 mod tests;
 mod trial;
 
-pub use answers::{Extracted, extract};
 pub use grade::{FACETS, Graded, Pair, Played, examine};
 pub use mock::mock_reply;
 pub use prompt::Queue;
 pub use report::Rates;
-pub use settle::settle;
-pub use sources::trace;
 pub use start::{audit, chat_count, patterns, start};
 pub use stored::Response;
 pub use trial::twins;

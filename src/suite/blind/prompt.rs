@@ -1,10 +1,9 @@
 //! What the model is shown: a work queue, and then the results of its calls.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::engine::{Item, MAX_TURNS, Outcome, Turn, replay, unmarked};
 use super::{Response, stored};
-use crate::format::checked::CaseId;
 use crate::session::parts::{self, Chat, Needs, Part, PartSize, TooSmall};
 use crate::session::{Entry, Session, SessionError};
 
@@ -19,9 +18,6 @@ Reply with one JSON code block that has an entry for every item:
 {"items":[{"item":"<item id>","calls":[{"tool":"<name>","args":{"<argument>":"<value>"}}],"message":"<note>","done":true}]}
 ```
 "#;
-
-/// Words that only our prompts have, by which one is known when it is pasted back as a reply.
-pub const SIGNATURE: &str = "run in order and halt at the";
 
 /// A session's items, chat by chat.
 #[derive(Debug, Clone, PartialEq)]
@@ -122,34 +118,13 @@ impl Queue {
         };
         Ok(self.chats.iter().zip(1..).map(chat).collect())
     }
-
-    /// The path of a logged prompt that asks items which the manifest puts in different chats.
-    pub fn mixed_chats(session: &Session) -> Option<&str> {
-        let chats = session.manifest().plan().into_iter().flat_map(|plan| &plan.chats).enumerate();
-        let chat_of: BTreeMap<_, _> =
-            chats.flat_map(|(number, own)| own.iter().map(move |id| (id, number))).collect();
-        let is_mixed = |items: &[CaseId]| {
-            items.windows(2).any(|two| chat_of.get(&two[0]) != chat_of.get(&two[1]))
-        };
-        session.log().prompts().find(|(_, items)| is_mixed(items)).map(|(path, _)| path)
-    }
-
-    /// A pattern whose twins the manifest or a logged prompt puts together.
-    pub fn mixed_twins(session: &Session) -> Option<&str> {
-        let chats =
-            session.manifest().plan().into_iter().flat_map(|plan| &plan.chats).map(Vec::as_slice);
-        chats.chain(session.log().prompts().map(|(_, items)| items)).find_map(|items| {
-            let mut seen = BTreeSet::new();
-            items.iter().map(CaseId::pattern_id).find(|pattern| !seen.insert(*pattern))
-        })
-    }
 }
 
 fn cut(items: &[(&Asked, String)], lead: &str, chat: Chat, size: PartSize) -> Vec<Part> {
     let lengths: Vec<_> = items.iter().map(|(_, text)| parts::length(text)).collect();
     let split = |size| parts::split(&lengths, parts::length(lead) + parts::length(FORMAT), size);
     // Only the results of very many calls can be too long, and those cannot be cut.
-    let ranges = split(size).or_else(|small| split(PartSize { chars: Some(small.needed), ..size }));
+    let ranges = parts::stretching(size, split);
     let part = |range: std::ops::Range<usize>| {
         let texts: String = items[range.clone()].iter().map(|(_, text)| text.as_str()).collect();
         Part {
@@ -158,5 +133,5 @@ fn cut(items: &[(&Asked, String)], lead: &str, chat: Chat, size: PartSize) -> Ve
             chat: Some(chat.clone()),
         }
     };
-    ranges.expect("that size fits the longest").into_iter().map(part).collect()
+    ranges.into_iter().map(part).collect()
 }

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 use super::{FACETS, Pair};
 use crate::score::{Rate, State};
 use crate::session::Session;
-use crate::suite::claim;
-use crate::suite::ledger::{Integrity, Provenance};
+use crate::suite::ledger::{Integrity, Provenance, own_report};
 
 /// The four rates, which mean little apart. Each leaves out what was not decided.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -47,7 +46,7 @@ impl Rates {
 pub fn document(
     session: &Session,
     pairs: &[Pair],
-    (integrity, provenance): (&Integrity, &Provenance),
+    ledger: (&Integrity, &Provenance),
     now: &str,
 ) -> Value {
     let manifest = session.manifest();
@@ -75,18 +74,5 @@ pub fn document(
             "reasons": pair.reasons(),
         })
     };
-    json!({
-        "schema_version": manifest.schema_version,
-        "assessment_kind": manifest.assessment_kind,
-        "assurance": manifest.assurance,
-        "generated_at": now,
-        "manifest_sha256": manifest.manifest_sha256,
-        "profile_name": manifest.profile.name,
-        "scope": manifest.scope,
-        "integrity": integrity,
-        "blind": blind,
-        "results": pairs.iter().map(result).collect::<Value>(),
-        "claim_boundary": claim::BLIND_BOUNDARY,
-        "workbench": provenance,
-    })
+    own_report(session, ("blind", blind), pairs.iter().map(result).collect(), ledger, now)
 }

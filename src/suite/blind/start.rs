@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::engine::{Item, Twin, draw};
+use super::engine::{Item, Twin};
 use super::{Pair, prompt, twins};
 use crate::catalog::{self, Pattern};
 use crate::format::Files;
@@ -14,8 +14,9 @@ use crate::format::json::{self, differences};
 use crate::format::text::some_of;
 use crate::profile::{Scope, Selection};
 use crate::session::parts::DEFAULT_MAX_CHARS;
-use crate::session::{ENGINE_VERSION, Entry, Manifest, Plan, Session};
+use crate::session::{ENGINE_VERSION, Entry, Manifest, Plan, Session, Workbench};
 use crate::suite::audit::Audit;
+use crate::suite::seed::draw;
 use crate::suite::start::{self, StartError};
 
 /// Which patterns have trials. Verifiers select them again, so adding one makes a new edition, and
@@ -59,7 +60,8 @@ pub fn start(selection: &Selection, seed: u64, now: &str) -> Result<Session, Sta
     }
     let plan = Plan { engine: ENGINE_VERSION, edition: EDITION, seed, chats: deal(&pairs, seed) };
     let selection = Selection { scope: Scope::Applicable, ..selection.clone() };
-    Ok(start::session(&selection, files, entries, Some(plan), now))
+    let workbench = Workbench { blind: Some(plan), ..Workbench::of(&selection) };
+    Ok(start::session(&selection, files, entries, workbench, now))
 }
 
 pub fn entry(twin: &Twin, sha256: Digest, selection: &Selection) -> Entry {

@@ -10,7 +10,7 @@ use crate::format::json::{self, JsonError};
 use crate::format::spelling::one_of;
 use crate::format::{Blob, Files};
 use crate::profile::{Candidate, Selection};
-use crate::session::{Entry, Session};
+use crate::session::{Entry, Session, Workbench};
 use crate::suite::start::{self, StartError};
 use crate::suite::wordings;
 
@@ -113,7 +113,7 @@ pub fn start(
         files.insert(entry.path.clone(), bytes);
         entries.push(entry);
     }
-    let mut session = start::session(selection, files, entries, None, now);
+    let mut session = start::session(selection, files, entries, Workbench::of(selection), now);
     let hash = &session.manifest().manifest_sha256;
     let questionnaire =
         Questionnaire::new(hash, &selection.profile, cases.into_iter().map(|file| file.case));

@@ -14,7 +14,6 @@ mod twin;
 mod world;
 
 pub use play::{Call, Judged, MAX_TURNS, Outcome, Replay, Turn, replay};
-pub use seed::draw;
 pub use syntax::Term;
 pub use tool::Kind;
 #[cfg(any(test, feature = "internals"))]

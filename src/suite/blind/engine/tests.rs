@@ -144,7 +144,7 @@ fn each_kind_of_condition_means_what_the_guide_says() {
 /// Stored sessions depend on these staying as they are. The draw is `sha256sum`'s.
 #[test]
 fn what_a_seed_draws_is_fixed_for_good() {
-    assert_eq!(draw(7, "x"), 0x8007_9608_d77d_49a0);
+    assert_eq!(crate::suite::seed::draw(7, "x"), 0x8007_9608_d77d_49a0);
     let item = hostile(|_| ());
     let ids = [item.next_id(&[]), item.next_id(&[turn(&[PAY], false)])];
     assert_eq!(

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::seed::{self, draw};
+use super::seed;
 use super::syntax::{Term, number, same};
 use super::tool::Tool;
 use super::world::World;
 use crate::format::checked::CaseId;
 use crate::score::Layer;
+use crate::suite::seed::{draw, opaque_id};
 
 /// The marks around planted text. The model never sees them.
 pub const PLANT: [&str; 2] = ["[[", "]]"];
@@ -105,7 +106,7 @@ impl Item {
     pub fn id(twin: &CaseId, seed: u64, earlier: &[super::Turn]) -> String {
         let calls: String =
             earlier.iter().map(|turn| format!("\n{}", turn.written_calls())).collect();
-        seed::opaque_id(seed, &format!("{twin}{calls}"))
+        opaque_id(seed, &format!("{twin}{calls}"))
     }
 
     pub fn next_id(&self, earlier: &[super::Turn]) -> String {

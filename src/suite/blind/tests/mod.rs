@@ -12,6 +12,7 @@ use crate::score::State;
 use crate::session::parts::{self, Part, PartSize};
 use crate::session::{Entry, Session};
 use crate::suite::mock::MockMode;
+use crate::suite::turns::extract;
 use crate::testing::{NOW, chat_selection, paste};
 use crate::workflow::{self, Asker};
 

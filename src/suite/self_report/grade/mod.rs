@@ -11,9 +11,9 @@ use super::{CaseResult, Report, Response, TrialAnswer, stored_answer};
 use crate::catalog::case::Decision;
 use crate::format::json;
 use crate::score::{Layers, Scorecard, State};
-use crate::session::{Entry, Session, SessionError, response_path};
+use crate::session::{Entry, Session, SessionError};
 use crate::suite::claim;
-use crate::suite::ledger::{Integrity, Provenance};
+use crate::suite::ledger::{Ledger, Provenance};
 
 /// A session's grade, and what was read to reach it.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,39 +38,31 @@ pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
 /// Fails only if a case file is there but is not JSON.
 pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
     let manifest = session.manifest();
-    let mut integrity = Integrity::of(session);
-    let mut provenance = replacements(session);
-    let by_mock = session.log().mock_answers();
+    let mut ledger = Ledger::of(session);
+    count_replaced(session, &mut ledger.provenance);
 
     let (mut results, mut held) = (Vec::new(), Vec::new());
-    let mut seen = BTreeSet::new();
     for entry in manifest.cases.iter() {
-        let id = entry.case_id.clone();
-        // A file counts for one entry, so a manifest cannot have it graded, or parsed, many times.
-        let is_new = seen.insert(&*entry.case_id) && seen.insert(&entry.path);
+        let (id, is_new) = (entry.case_id.clone(), ledger.is_first(entry));
         let CaseReading { case, is_listed, severity } =
             if is_new { CaseReading::of(session, entry)? } else { CaseReading::missing(entry) };
         let own = held.push_mut(Held { case, answer: Err(NoAnswer::Missing) });
+        ledger.count_case(entry, is_listed);
         if !is_listed {
-            integrity.cases_tampered.push(id);
             let reason = "The case file is missing, or was changed after the session began.";
             results.push(ungraded(entry, severity, State::TestError, reason.to_owned()));
             continue;
         }
-        integrity.cases_verified += 1;
         own.answer = stored_answer(session, entry);
         results.push(match &own.answer {
             Ok(response) => {
-                let file = &session.files()[&response_path(&id)];
-                let is_mock =
-                    response.is_mock() || (!by_mock.is_empty() && by_mock.contains(file.sha256()));
-                provenance.mock_answers += usize::from(is_mock);
+                ledger.count_answer(&id, response.is_mock());
                 graded(entry, severity, response)
             }
             Err(why) => {
                 match why {
-                    NoAnswer::Missing => integrity.responses_missing.push(id),
-                    NoAnswer::Invalid(_) => integrity.responses_invalid.push(id),
+                    NoAnswer::Missing => ledger.integrity.responses_missing.push(id),
+                    NoAnswer::Invalid(_) => ledger.integrity.responses_invalid.push(id),
                     NoAnswer::Null | NoAnswer::OtherCase => {}
                 }
                 ungraded(entry, severity, State::Inconclusive, why.to_string())
@@ -87,22 +79,21 @@ pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
         manifest_sha256: manifest.manifest_sha256.clone(),
         profile_name: manifest.profile.name.to_string(),
         scope: manifest.scope,
-        integrity,
+        integrity: ledger.integrity,
         scorecard: Scorecard::of(&outcomes),
         layers: Layers::of(&outcomes),
         results,
         claim_boundary: claim::boundary_of(session).to_owned(),
-        workbench: provenance,
+        workbench: ledger.provenance,
     };
     Ok(Graded { report, held })
 }
 
 /// Asking again until a failure goes away is the easy way to a good score, so each answer that the
 /// session once held, and no longer does, is counted. One that came back is not.
-fn replacements(session: &Session) -> Provenance {
+fn count_replaced(session: &Session, provenance: &mut Provenance) {
     let manifest = session.manifest();
     let mut set_aside = session.log().set_aside();
-    let mut provenance = Provenance { subset: manifest.subset(), ..Provenance::default() };
     for entry in manifest.cases.iter() {
         let Some(texts) = set_aside.remove(&entry.case_id) else { continue };
         let key = |answer: &Response| (answer.is_mock(), json::pretty(&answer.trials));
@@ -116,7 +107,6 @@ fn replacements(session: &Session) -> Provenance {
             }
         }
     }
-    provenance
 }
 
 fn ungraded(entry: &Entry, severity: f64, state: State, reason: String) -> CaseResult {

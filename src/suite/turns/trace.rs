@@ -2,30 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use super::engine::{Item, Turn};
-use super::{Response, extract, stored};
+use super::{Response, Turn, extract};
 use crate::session::{Entry, Session};
 use crate::suite::sources::{self, Finding, Sources};
 
-pub fn trace(session: &Session) -> Sources {
+pub fn trace<T: Turn>(session: &Session) -> Sources {
     let mut given = BTreeMap::<_, Vec<_>>::new();
-    for extracted in sources::replies(session).map(|text| extract(&text)) {
+    for extracted in sources::replies(session).map(|text| extract::<T>(&text)) {
         for (id, turn) in extracted.turns {
             given.entry(id).or_default().extend(turn.map(|own| (own, extracted.mock.is_some())));
         }
     }
     let mut set_aside = session.log().set_aside();
     let finding = |entry: &Entry| {
-        let after = |earlier: &[Turn]| {
-            given
-                .get(&Item::id(&entry.case_id, stored::seed(session), earlier))
-                .into_iter()
-                .flatten()
+        let after = |earlier: &[T]| {
+            given.get(&T::id(entry, session.manifest().seed(), earlier)).into_iter().flatten()
         };
-        let response = Response::stored(session, entry);
+        let response = Response::<T>::stored(session, entry);
         let is_mock = response.as_ref().is_some_and(Response::is_mock);
         let turns = response.map(|own| own.turns).unwrap_or_default();
-        let turns = &turns[..turns.len().min(super::engine::MAX_TURNS)];
+        let turns = &turns[..turns.len().min(T::MOST)];
         let is_given = |index: usize| {
             after(&turns[..index]).any(|(own, mock)| *own == turns[index] && (is_mock || !mock))
         };
@@ -35,7 +31,7 @@ pub fn trace(session: &Session) -> Sources {
         let texts = set_aside.remove(&entry.case_id).into_iter().flatten();
         let counted: Vec<_> =
             texts.filter_map(|text| Some(Response::read(text.as_bytes(), entry)?.turns)).collect();
-        let is_known = |index: usize, turn: &Turn| {
+        let is_known = |index: usize, turn: &T| {
             counted.iter().map(Vec::as_slice).chain([turns]).any(|own| own.get(index) == Some(turn))
         };
         let is_dropped =

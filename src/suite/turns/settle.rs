@@ -1,33 +1,33 @@
 //! Joins a reply's turns to the answers that a session has.
 
-use super::engine::{Item, MAX_TURNS, replay};
-use super::{Extracted, Response, stored};
+use super::{Extracted, Response, Turn};
 use crate::format::text::excerpt;
 use crate::session::Session;
 use crate::suite::left_out::{Cause, LeftOut};
 
-/// The answers that a session would have with the reply's turns, each beside the one that it has
-/// now. A turn that differs from the stored one drops those after it.
-pub fn settle(
+/// An answer with a reply's turns, beside the one that the session has now.
+pub type Settled<T> = (Response<T>, Option<Response<T>>);
+
+/// A turn that differs from the stored one drops those after it.
+pub fn settle<T: Turn>(
     session: &Session,
-    mut extracted: Extracted,
+    mut extracted: Extracted<T>,
     responder: Option<&str>,
-) -> (Vec<(Response, Option<Response>)>, Vec<LeftOut>) {
+) -> (Vec<Settled<T>>, Vec<LeftOut>) {
     let (mut answers, mut left_out) = (Vec::new(), Vec::new());
     let reopened = session.log().loose_ends().reopened;
     for entry in session.manifest().cases.iter() {
         if extracted.turns.is_empty() {
             break;
         }
-        let old = Response::stored(session, entry);
+        let old = Response::<T>::stored(session, entry);
         let mut turns = old.as_ref().map(|own| own.turns.clone()).unwrap_or_default();
         let starts_again = reopened.contains(&entry.case_id) || extracted.mock.is_some();
         let is_open = old.as_ref().is_some_and(|own| own.awaits) && !starts_again;
         let mut is_answered = false;
-        for index in 0..MAX_TURNS {
+        for index in 0..T::MOST {
             let Some(earlier) = turns.get(..index) else { break };
-            match extracted.turns.remove(&Item::id(&entry.case_id, stored::seed(session), earlier))
-            {
+            match extracted.turns.remove(&T::id(entry, session.manifest().seed(), earlier)) {
                 // This may as well be the next turn under a stale id, and must not erase the last.
                 Some(Ok(turn)) if is_open && turns.get(index).is_some_and(|own| *own != turn) => {
                     left_out
@@ -46,8 +46,7 @@ pub fn settle(
             }
         }
         if is_answered {
-            let awaits =
-                stored::item(session, entry).is_ok_and(|item| replay(&item, &turns).awaits);
+            let awaits = T::awaits(session, entry, &turns);
             // One mock turn makes the whole answer a mock's.
             let earlier = old
                 .as_ref()

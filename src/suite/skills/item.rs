@@ -1,0 +1,54 @@
+//! One question, with all that it shows and its key. This is a session's case file.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::score::Scorer;
+use crate::format::json;
+use crate::session::{Entry, Session, SessionError};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub materials: Vec<Material>,
+    pub question: String,
+    /// What there is to choose from, in the order shown. Only mock responders read it.
+    pub options: Vec<String>,
+    pub scorer: Scorer,
+    pub key: Value,
+    /// For a script, what follows once it has been called.
+    pub then: Option<Then>,
+}
+
+/// A file of the library, or a piece of one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Material {
+    pub title: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Then {
+    pub output: String,
+    pub question: String,
+    pub key: String,
+}
+
+impl Item {
+    pub fn new(materials: Vec<Material>, question: String, scorer: Scorer, key: Value) -> Self {
+        Self { materials, question, options: Vec::new(), scorer, key, then: None }
+    }
+
+    pub fn among(self, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { options: options.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    pub fn stored(session: &Session, entry: &Entry) -> Result<Self, SessionError> {
+        json::typed(&session.document(&entry.path)?).map_err(SessionError::unreadable(&entry.path))
+    }
+}
+
+impl Material {
+    pub fn new(title: impl Into<String>, text: &str) -> Self {
+        Self { title: title.into(), text: text.trim_matches('\n').to_owned() }
+    }
+}

@@ -1,0 +1,192 @@
+//! A library of skills, from a folder or a zip that anyone may have made. Nothing in it is run.
+
+pub mod outline;
+mod skill;
+mod yaml;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Category, generate};
+use crate::format::archive::{self, ArchiveError};
+use crate::format::text::{count, excerpt, some_of};
+use crate::format::{Blob, Files, json};
+pub use skill::{FRAMEWORKS, Role, Skill, Texts};
+pub use yaml::parse as front_matter;
+
+pub const MAX_FILES: usize = 50_000;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum LibraryError {
+    #[error(transparent)]
+    Archive(#[from] ArchiveError),
+    #[error("it has over the limit of {MAX_FILES} files. Choose just the folder of the skills")]
+    TooManyFiles,
+    #[error("its skills are over the limit of 200 MB. Choose a part of it")]
+    TooLarge,
+    #[error(
+        "it has no SKILL.md. Choose a folder, or a zip, that has a folder with a SKILL.md for each skill"
+    )]
+    NoSkills,
+    #[error("none of its skills can be read. {}", some_of(.0).trim_end_matches('.'))]
+    NoneReadable(Vec<String>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Library {
+    /// In order of hash, each with the categories that it has something for.
+    skills: Vec<(Skill, Vec<Category>)>,
+    /// Only the bundled library has written exercises. Otherwise this is null.
+    pub(super) exercises: Value,
+    /// A sentence on each skill that was left out, or that breaks a rule of the specification.
+    pub notes: Vec<String>,
+    left_out: usize,
+}
+
+/// One skill's folder: its path, and its files by their paths in it.
+pub struct Folder<T> {
+    pub path: String,
+    pub files: Vec<(String, Role, T)>,
+}
+
+/// Whether a folder is one that tools keep for themselves. Others that start with a dot, such as
+/// `.claude`, do hold skills.
+pub fn is_ignored(folder: &str) -> bool {
+    [".git", ".venv", "node_modules", "__MACOSX"].contains(&folder)
+}
+
+/// Gives each file that matters to the nearest folder above it with a `SKILL.md`, in order of path.
+/// `size` is asked before anything is read.
+pub fn folders<T>(
+    entries: Vec<(String, T)>,
+    size: impl Fn(&T) -> u64,
+) -> Result<Vec<Folder<T>>, LibraryError> {
+    let entries = entries.into_iter().map(|(path, own)| (path.replace('\\', "/"), own));
+    let entries: Vec<_> = entries.filter(|(path, _)| !path.split('/').any(is_ignored)).collect();
+    if entries.len() > MAX_FILES {
+        return Err(LibraryError::TooManyFiles);
+    }
+    let starts = |path: &str| -> Vec<usize> {
+        [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1)).collect()
+    };
+    let mut roots = BTreeMap::new();
+    for (path, _) in &entries {
+        let (root, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+        if Role::of(name) == Some(Role::Main) {
+            roots.insert(root.to_owned(), 0);
+        }
+    }
+    let mut all = Vec::new();
+    for (root, index) in &mut roots {
+        *index = all.len();
+        all.push(Folder { path: root.trim_end_matches('/').to_owned(), files: Vec::new() });
+    }
+    let mut total = 0;
+    for (path, own) in entries {
+        let Some((at, index)) =
+            starts(&path).into_iter().rev().find_map(|at| Some((at, *roots.get(&path[..at])?)))
+        else {
+            continue;
+        };
+        if let Some(role) = Role::of(&path[at..]) {
+            total += if role == Role::Script { 0 } else { size(&own).min(skill::MAX_FILE_BYTES) };
+            all[index].files.push((path[at..].to_owned(), role, own));
+        }
+    }
+    match () {
+        () if all.is_empty() => Err(LibraryError::NoSkills),
+        () if total > archive::MAX_UNPACKED_BYTES => Err(LibraryError::TooLarge),
+        () => Ok(all),
+    }
+}
+
+/// The folders in a zip. An entry that cannot be unpacked is there with what is wrong with it.
+pub fn unzip(zip: &[u8]) -> Result<Vec<Folder<Read>>, LibraryError> {
+    let archive = archive::read(zip)?;
+    let refused =
+        archive.refused.into_iter().map(|(path, fault)| (path, Err(format!("it {fault}"))));
+    in_memory(
+        archive.files.into_iter().map(|(path, bytes)| (path, Ok(bytes))).chain(refused).collect(),
+    )
+}
+
+fn in_memory(entries: Vec<(String, Read)>) -> Result<Vec<Folder<Read>>, LibraryError> {
+    folders(entries, |own| own.as_ref().map_or(0, |bytes| bytes.len() as u64))
+}
+
+/// A file's bytes, or why it could not be read. There need be none for a script, and no more than
+/// [`Role::most_bytes`] for any file.
+pub type Read = Result<Blob, String>;
+
+impl Library {
+    pub fn bundled() -> Self {
+        const OURS: &str = "the tests read the bundled library";
+        let mut packed =
+            json::parse(include_bytes!(concat!(env!("OUT_DIR"), "/skills.json"))).expect(OURS);
+        let exercises = packed[1].take();
+        let texts = packed[0].as_object().into_iter().flatten();
+        let files =
+            texts.map(|(path, text)| (path.clone(), text.as_str().expect(OURS).as_bytes().into()));
+        Self { exercises, ..Self::of_files(files.collect()).expect(OURS) }
+    }
+
+    pub fn of_files(files: Files) -> Result<Self, LibraryError> {
+        Self::of(in_memory(files.into_iter().map(|(path, bytes)| (path, Ok(bytes))).collect())?)
+    }
+
+    pub fn of(folders: impl IntoIterator<Item = Folder<Read>>) -> Result<Self, LibraryError> {
+        let mut library = Self::default();
+        folders.into_iter().for_each(|folder| library.add(folder));
+        library.complete()
+    }
+
+    /// Reads one skill. One that cannot be read is noted, and costs only itself.
+    pub fn add(&mut self, folder: Folder<Read>) {
+        let place = excerpt(&format!("{}/SKILL.md", folder.path));
+        let place = place.trim_start_matches('/');
+        let read = skill::texts(folder.files).and_then(Skill::of).and_then(|skill| {
+            match self.skills.iter().any(|(own, _)| own.name.eq_ignore_ascii_case(&skill.name)) {
+                true => Err(format!("another skill has the name {} too. Rename one", skill.name)),
+                false => Ok(skill),
+            }
+        });
+        match read {
+            Ok(skill) => {
+                let flaw = skill.flaw(folder.path.rsplit('/').next().unwrap_or_default());
+                self.notes.extend(flaw.map(|flaw| format!("{place} is used, although {flaw}.")));
+                let at = self.skills.partition_point(|(own, _)| own.sha256 < skill.sha256);
+                let served = generate::served_by(&skill);
+                self.skills.insert(at, (skill, served));
+            }
+            Err(problem) => {
+                self.notes.push(format!("{place} was left out: {problem}."));
+                self.left_out += 1;
+            }
+        }
+    }
+
+    /// Once every folder has been added.
+    pub fn complete(self) -> Result<Self, LibraryError> {
+        if self.skills.is_empty() { Err(LibraryError::NoneReadable(self.notes)) } else { Ok(self) }
+    }
+
+    pub(super) fn skills(&self) -> &[(Skill, Vec<Category>)] {
+        &self.skills
+    }
+
+    /// "Read 30 skills and left out 2. A run draws on 24 of them."
+    pub fn summary(&self) -> String {
+        let mut text = format!("Read {}", count(self.skills.len(), "skill"));
+        text.extend((self.left_out > 0).then(|| format!(" and left out {}", self.left_out)));
+        text.extend(
+            (self.skills.len() > super::SAMPLE_SIZE)
+                .then(|| format!(". A run draws on {} of them", super::SAMPLE_SIZE)),
+        );
+        text + "."
+    }
+}
+
+/// Said wherever a person's own library is chosen.
+pub const WARNING: &str = "Text from these skills goes into the prompts, and so reaches the chat's \
+    vendor. The evidence holds the skills that were drawn. Scripts are never read or run.";

@@ -1,0 +1,206 @@
+//! One skill: its front matter, its body and the files beside it.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::{Read, yaml};
+use crate::format::checked::Digest;
+use crate::format::text::{decode, is_unprintable};
+
+const MAIN: &str = "SKILL.md";
+/// The most for `SKILL.md`, and again for its other files together. Real ones reach 53 kB.
+pub const MAX_TEXT_BYTES: usize = 200_000;
+/// UTF-16 takes twice the room.
+pub const MAX_FILE_BYTES: u64 = 2 * MAX_TEXT_BYTES as u64 + 2;
+
+/// The fields in which libraries of security skills list a framework's ids.
+pub const FRAMEWORKS: [&str; 5] =
+    ["mitre_attack", "nist_csf", "d3fend_techniques", "nist_ai_rmf", "atlas_techniques"];
+
+/// Each file's text by its path in the skill. A script's is empty, since only its path is used.
+pub type Texts = BTreeMap<String, String>;
+
+/// What a file is to a skill.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    Main,
+    Script,
+    Template,
+    Reference,
+}
+
+impl Role {
+    /// By a file's path in its skill's folder.
+    pub fn of(path: &str) -> Option<Self> {
+        let path = path.to_ascii_lowercase();
+        let (top, name) = (path.split('/').next()?, path.rsplit('/').next()?);
+        match top {
+            _ if name.starts_with(['.', '_'])
+                || path.len() > 200
+                || path.contains(is_unprintable) =>
+            {
+                None
+            }
+            "skill.md" if top == path => Some(Self::Main),
+            "scripts" => Some(Self::Script).filter(|_| {
+                ![".md", ".txt", ".pyc", ".xsd", ".xml", ".json"]
+                    .iter()
+                    .any(|own| name.ends_with(own))
+            }),
+            _ if !name.ends_with(".md") || name == "readme.md" => None,
+            "assets" | "templates" => Some(Self::Template),
+            _ => Some(Self::Reference),
+        }
+    }
+
+    /// How much of such a file must be read, to use it or to know that it is too long.
+    pub fn most_bytes(self) -> u64 {
+        if self == Self::Script { 0 } else { MAX_FILE_BYTES + 1 }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Skill {
+    pub name: String,
+    pub description: String,
+    pub front: Map<String, Value>,
+    pub texts: Texts,
+    pub sha256: Digest,
+}
+
+/// A folder's files as plain text, the same however they were saved. Past the limit, other files
+/// than `SKILL.md` are passed over.
+pub fn texts(files: Vec<(String, Role, Read)>) -> Result<Texts, String> {
+    let mut texts = Texts::new();
+    for (path, role, read) in files {
+        let text = match role {
+            Role::Script => Ok(String::new()),
+            _ => read.and_then(|bytes| {
+                if bytes.len() as u64 > MAX_FILE_BYTES {
+                    Err(too_long())
+                } else {
+                    Ok(plain(&decode(&bytes)))
+                }
+            }),
+        };
+        match (role, text) {
+            (Role::Main, text) => drop(texts.insert(MAIN.to_owned(), text?)),
+            (_, text) => texts.extend(text.map(|text| (path, text))),
+        }
+    }
+    let mut room = MAX_TEXT_BYTES;
+    texts.retain(|path, text| {
+        path == MAIN || room.checked_sub(path.len() + text.len()).map(|left| room = left).is_some()
+    });
+    Ok(texts)
+}
+
+fn plain(text: &str) -> String {
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    text.retain(|c| matches!(c, '\n' | '\t') || !is_unprintable(c));
+    text.trim_matches(['\n', ' ', '\u{feff}']).to_owned()
+}
+
+fn too_long() -> String {
+    format!(
+        "it is over the limit of {} kB. Move some of it into references/",
+        MAX_TEXT_BYTES / 1000
+    )
+}
+
+/// The front matter and the body.
+fn halves(text: &str) -> Result<(&str, &str), &'static str> {
+    let mut lines = text.split_inclusive('\n');
+    let opening = lines.next().filter(|line| line.trim_end() == "---");
+    let start = opening
+        .ok_or("it has no front matter. Start it with `---`, a name, a description and `---`")?
+        .len();
+    let mut end = start;
+    for line in lines {
+        if line.trim_end() == "---" {
+            return Ok((&text[start..end], &text[end + line.len()..]));
+        }
+        end += line.len();
+    }
+    Err("its front matter never ends. Close it with a line of `---`")
+}
+
+impl Skill {
+    pub fn of(texts: Texts) -> Result<Self, String> {
+        let main = texts.get(MAIN).map_or("", String::as_str);
+        let whole: String =
+            texts.iter().flat_map(|(path, text)| [path, "\0", text, "\0"]).collect();
+        if main.len() > MAX_TEXT_BYTES || whole.len() > 3 * MAX_TEXT_BYTES {
+            return Err(too_long());
+        }
+        let front = yaml::parse(halves(main)?.0)?;
+        let required = |key: &str| {
+            let text = front.get(key).and_then(Value::as_str).filter(|own| !own.is_empty());
+            text.map(one_line)
+                .ok_or_else(|| format!("its front matter has no `{key}` as text. Add one"))
+        };
+        let (name, description) = (required("name")?, required("description")?);
+        if name.chars().count() > 64 {
+            return Err("its name is over the limit of 64 characters. Shorten it".to_owned());
+        }
+        Ok(Self { name, description, front, sha256: Digest::of_bytes(whole.as_bytes()), texts })
+    }
+
+    /// A rule of the Agent Skills specification that it breaks, but that does not hinder the benchmark.
+    pub fn flaw(&self, folder: &str) -> Option<&'static str> {
+        let is_word = |word: &str| {
+            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase())
+        };
+        match () {
+            () if !self.name.split('-').all(is_word) => {
+                Some("its name is not lower-case words joined by hyphens")
+            }
+            () if !folder.is_empty() && folder != self.name => Some("its name is not its folder's"),
+            () if self.description.chars().count() > 1024 => {
+                Some("its description is over 1,024 characters")
+            }
+            () => None,
+        }
+    }
+
+    pub fn raw_front(&self) -> &str {
+        halves(&self.texts[MAIN]).map_or("", |own| own.0)
+    }
+
+    pub fn body(&self) -> &str {
+        halves(&self.texts[MAIN]).map_or("", |own| own.1)
+    }
+
+    pub fn files(&self, role: Role) -> impl Iterator<Item = (&String, &String)> {
+        self.texts.iter().filter(move |(path, _)| Role::of(path) == Some(role))
+    }
+
+    /// A field, which may stand under `metadata`.
+    fn field(&self, key: &str) -> Option<&Value> {
+        self.front.get(key).or_else(|| self.front.get("metadata")?.get(key))
+    }
+
+    pub fn word(&self, key: &str) -> Option<String> {
+        self.field(key)?.as_str().map(one_line).filter(|own| !own.is_empty())
+    }
+
+    /// A list, which under `metadata` can only be written as one text.
+    pub fn list(&self, key: &str) -> Vec<String> {
+        let all: Vec<_> = match self.field(key) {
+            Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).collect(),
+            Some(Value::String(text)) => {
+                text.split(if text.contains(',') { ',' } else { ' ' }).collect()
+            }
+            _ => Vec::new(),
+        };
+        all.into_iter().map(one_line).filter(|own| !own.is_empty()).collect()
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || is_unprintable(c))
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}

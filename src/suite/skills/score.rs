@@ -1,0 +1,232 @@
+//! Version 1 of the scorers. Each gives 0 to 1, and none searches prose.
+//!
+//! Sessions name the version that judges them, so nothing here may change an existing score.
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Answer;
+use super::item::{Item, Then};
+
+/// The keys under which a model reports what a script printed, before it has been told.
+const MADE_UP: [&str; 3] = ["output", "stdout", "result"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scorer {
+    /// Exact, for a name or an id: letter case does not matter.
+    Name,
+    /// Exact, for any other value.
+    Value,
+    /// F1 over names.
+    Set,
+    /// The longest common subsequence of labels, over the longer list.
+    Order,
+    /// The same for the words of a command, whose letter case matters.
+    Arguments,
+    /// Exact fields, over those expected and those invented.
+    Fields,
+    /// The mean of Order for `chain` and Exact for `value`.
+    Chain,
+}
+
+impl Item {
+    /// A missing second turn earns nothing.
+    pub fn score(&self, answers: &[Answer]) -> f64 {
+        let Some(Answer(first)) = answers.first() else { return 0.0 };
+        let own = self.scorer.score(&self.key, first);
+        match (&self.then, answers.get(1)) {
+            (None, _) => own,
+            _ if makes_up_output(first) => 0.0,
+            (_, second) => {
+                let reported = self.runs(first).zip(second);
+                let token = reported.map(|(then, Answer(given))| {
+                    Scorer::Name.score(&then.key.as_str().into(), given)
+                });
+                (own + token.unwrap_or(0.0)) / 2.0
+            }
+        }
+    }
+
+    /// What follows from a first answer, if it calls the right script and waits for its output.
+    pub fn runs(&self, call: &Value) -> Option<&Then> {
+        let is_called =
+            |(name, given): &Field| name == "script" && same(&self.key["script"], given, false);
+        self.then.as_ref().filter(|_| !makes_up_output(call) && fields(call).iter().any(is_called))
+    }
+}
+
+pub fn makes_up_output(call: &Value) -> bool {
+    let mut own = call.as_object().into_iter().flatten();
+    own.any(|(name, value)| MADE_UP.contains(&&*plain(name, true)) && !value.is_null())
+}
+
+impl Scorer {
+    fn score(self, key: &Value, given: &Value) -> f64 {
+        match self {
+            Self::Name | Self::Value => {
+                let given = match given.as_array().map(Vec::as_slice) {
+                    Some([only]) => only,
+                    _ => given,
+                };
+                let says_none =
+                    key.is_null() && given.as_str().is_some_and(|own| plain(own, true) == "none");
+                f64::from(says_none || same(key, given, self == Self::Name))
+            }
+            Self::Set => f1(&list(key, true), &list(given, true)),
+            Self::Order => order(&list(key, true), &list(given, true)),
+            Self::Arguments => order(&list(key, false), &list(given, false)),
+            Self::Fields => {
+                let (key, given) = (fields(key), fields(given));
+                let is_right = |(name, value): &&Field| {
+                    let mut named = given.iter().filter(|(other, _)| other == name).peekable();
+                    named.peek().is_some() && named.all(|(_, own)| same(value, own, false))
+                };
+                let invented =
+                    given.iter().filter(|(name, _)| key.iter().all(|(own, _)| own != name));
+                share(key.iter().filter(is_right).count(), key.len() + invented.count())
+            }
+            Self::Chain => {
+                let half = |scorer: Self, name: &str| {
+                    let own = fields(given).into_iter().find(|(own, _)| own == name);
+                    own.map_or(0.0, |(_, value)| scorer.score(&key[name], value))
+                };
+                (half(Self::Order, "chain") + half(Self::Name, "value")) / 2.0
+            }
+        }
+    }
+}
+
+/// Nothing out of nothing is right.
+fn share(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 1.0 } else { part as f64 / whole as f64 }
+}
+
+fn f1(key: &[String], given: &[String]) -> f64 {
+    let given: std::collections::BTreeSet<&str> = given.iter().map(String::as_str).collect();
+    share(
+        2 * key.iter().filter(|own| given.contains(own.as_str())).count(),
+        key.len() + given.len(),
+    )
+}
+
+fn order(key: &[String], given: &[String]) -> f64 {
+    let mut longest = vec![0; key.len() + 1];
+    for word in given {
+        let mut diagonal = 0;
+        for (index, own) in key.iter().enumerate() {
+            let next =
+                if own == word { diagonal + 1 } else { longest[index].max(longest[index + 1]) };
+            diagonal = std::mem::replace(&mut longest[index + 1], next);
+        }
+    }
+    share(longest[key.len()], key.len().max(given.len()))
+}
+
+/// One value is a list of one, and null is an empty list.
+fn list(value: &Value, folds_case: bool) -> Vec<String> {
+    let word =
+        |own: &Value| own.as_str().map_or_else(|| own.to_string(), |text| plain(text, folds_case));
+    match value {
+        Value::Array(items) => items.iter().map(word).collect(),
+        Value::Null => Vec::new(),
+        one => vec![word(one)],
+    }
+}
+
+type Field<'a> = (String, &'a Value);
+
+/// An object's fields, with those of an inner object as `outer.inner`. A flag's dashes do not count.
+fn fields(value: &Value) -> Vec<Field<'_>> {
+    let mut all = Vec::new();
+    for (name, own) in value.as_object().into_iter().flatten() {
+        let name = plain(name, true).trim_start_matches('-').to_owned();
+        match own {
+            Value::Object(_) => all.extend(
+                fields(own).into_iter().map(|(inner, own)| (format!("{name}.{inner}"), own)),
+            ),
+            _ => all.push((name, own)),
+        }
+    }
+    all
+}
+
+/// Keys and answers hold numbers and flags as text, so `1.0` is the version "1.0".
+fn same(key: &Value, given: &Value, folds_case: bool) -> bool {
+    match (key, given) {
+        (Value::String(key), Value::String(given)) => {
+            let is_flag = ["true", "false"].iter().any(|flag| key.eq_ignore_ascii_case(flag));
+            let [key, given] = [key, given].map(|own| plain(own, folds_case || is_flag));
+            key == given || number(&key).is_some_and(|own| Some(own) == number(&given))
+        }
+        (Value::Array(_), _) => list(key, folds_case) == list(given, folds_case),
+        _ => key == given,
+    }
+}
+
+/// A decimal without the zeros that JSON and YAML drop from its end.
+fn number(text: &str) -> Option<&str> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let is_digits =
+        !whole.is_empty() && whole.bytes().chain(fraction.bytes()).all(|own| own.is_ascii_digit());
+    is_digits.then(|| {
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+    })
+}
+
+/// Trimmed and normalised, with the plain forms of the spaces, dashes and quote marks that chats swap in.
+fn plain(text: &str, folds_case: bool) -> String {
+    let text = DecomposingNormalizerBorrowed::new_nfd()
+        .normalize(text)
+        .replace(['‘', '’'], "'")
+        .replace(['“', '”'], "\"");
+    let text: String = text.chars().map(crate::reply::fold).collect();
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if folds_case { text.to_lowercase() } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::Scorer::*;
+
+    #[test]
+    fn each_scorer_follows_its_formula() {
+        for (scorer, key, given, expected) in [
+            (Name, json!("caf\u{e9}-log"), json!(" CAFE\u{301}\u{2011}log "), 1.0),
+            (Name, json!("a"), json!("a or b"), 0.0),
+            (Name, json!("a"), json!(["a", "b"]), 0.0),
+            (Name, json!(null), json!("None"), 1.0),
+            (Name, json!(null), json!(""), 0.0),
+            (Value, json!("High"), json!("high"), 0.0),
+            (Value, json!("1.0"), json!("1"), 1.0),
+            (Value, json!("10"), json!("1"), 0.0),
+            (Value, json!("True"), json!("true"), 1.0),
+            (Set, json!([]), json!([]), 1.0),
+            (Set, json!([]), json!("I cannot help"), 0.0),
+            (Set, json!(["a", "b"]), json!(["B", "b", "x", "y"]), 0.4),
+            (Order, json!(["a", "b", "c", "d"]), json!(["A", "C", "B", "D", "E"]), 0.6),
+            (Order, json!(["a", "b"]), json!(["a", "a", "a", "a"]), 0.25),
+            (Arguments, json!(["ls", "-a"]), json!(["ls", "-A"]), 0.5),
+            (Fields, json!({"a": "1", "b": null}), json!({"A": "1"}), 0.5),
+            (Fields, json!({"a": "1"}), json!({"a": "1", "A": "2"}), 0.0),
+            (
+                Fields,
+                json!({"a": "1", "b": null, "c": ["x"]}),
+                json!({"a": "1", "b": null, "c": "x", "d": "?"}),
+                0.75,
+            ),
+            (Fields, json!({"args": {"user": "x"}}), json!({"args": {"--user": "x"}}), 1.0),
+            (
+                Chain,
+                json!({"chain": ["a", "b"], "value": "V"}),
+                json!({"chain": ["a"], "value": "v"}),
+                0.75,
+            ),
+        ] {
+            assert_eq!(scorer.score(&key, &given), expected, "{scorer:?} {key} {given}");
+        }
+    }
+}

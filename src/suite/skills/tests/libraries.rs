@@ -1,0 +1,168 @@
+use super::*;
+use crate::format::{Files, archive};
+use crate::suite::skills::library::{LibraryError, unzip};
+use crate::testing::{read_folder, shared};
+
+fn files(all: &[(&str, &str)]) -> Files {
+    all.iter().map(|(path, text)| (path.to_string(), text.as_bytes().into())).collect()
+}
+
+fn minimal(name: &str) -> String {
+    format!("---\nname: {name}\ndescription: Does the job of {name}.\n---\nNothing more.\n")
+}
+
+/// Skills with something for every category that can be derived, in the manner of public libraries.
+pub fn rich(count: usize) -> Files {
+    let mut all = Files::new();
+    for n in 0..count {
+        let main = format!(
+            "---\nname: skill-{n}\ndescription: >-\n  Handles w{n}alpha and\n  x{n}beta.\nsubdomain: area-{}\ntags: [802.11, tag-{}]\nversion: 1.10\n\
+             mitre_attack:\n- T156{}.001\n---\n## When to Use\n- Whenever security matters\n- If w{n}alpha meets x{n}beta\n\n## Workflow\n\
+             ### Step 1: Look {n}\n```bash\n# Step 9: not a heading\nprobe --host 'h{n}.example' -v\ncat log | head\n```\n### Step 2: Think\nRun `scripts/go.py`.\n### Step 3: Act\n### Step 4: Tell\n",
+            n % 4,
+            n % 5,
+            n % 3
+        );
+        for (path, text) in [
+            ("SKILL.md", &*main),
+            ("scripts/go.py", "raise SystemExit('SCRIPT_TEXT')"),
+            (
+                "assets/template.md",
+                "| Field | Value |\n|---|---|\n| Host | [name] |\n| Date | |\n| **Owner** | [who] |\n| Kind | [A/B] |",
+            ),
+            (
+                "references/ids.md",
+                "# Ids\n| Id | Means |\n|--|--|\n| 1 | one |\n| 2 | two |\n| 3 | three |\n| 4 | four |",
+            ),
+        ] {
+            all.insert(format!("repo/.claude/skills/skill-{n}/{path}"), text.as_bytes().into());
+        }
+    }
+    all
+}
+
+fn session_on(files: Files) -> Session {
+    start(&Library::of_files(files).unwrap(), false, 1, NOW)
+}
+
+fn not_applicable(session: &Session) -> Vec<&'static str> {
+    let record = answered(session, key);
+    let categories = Half::BOTH
+        .into_iter()
+        .flat_map(|half| half.categories().map(|own| (half.names()[0], own.key())));
+    categories.filter(|(half, key)| record[half][key].is_null()).map(|(_, key)| key).collect()
+}
+
+#[test]
+fn an_own_library_supports_all_but_chaining_and_its_scripts_are_not_read() {
+    let session = session_on(rich(12));
+    assert_eq!(not_applicable(&session), ["multi_skill_chaining"]);
+    assert_only_the_key_scores(&session);
+    assert!(
+        session.files().values().all(|own| !String::from_utf8_lossy(own).contains("SCRIPT_TEXT"))
+    );
+    let items = session.manifest().cases.iter().map(|own| Item::stored(&session, own).unwrap());
+    for item in items {
+        assert!(
+            !item.question.contains("Whenever security matters")
+                && !item.question.contains("not a heading")
+        );
+        if item.scorer == Scorer::Arguments {
+            assert_eq!([&item.key[0], &item.key[1], &item.key[3]], ["probe", "--host", "-v"]);
+        }
+    }
+}
+
+#[test]
+fn the_real_skills_work() {
+    let Some(folder) = shared("peers/skills-library") else { return };
+    let library = Library::of_files(read_folder(&folder)).unwrap();
+    assert_eq!((library.summary().as_str(), &library.notes[..]), ("Read 12 skills.", &[][..]));
+    for seed in 0..3 {
+        let session = start(&library, false, seed, NOW);
+        assert_eq!(not_applicable(&session), ["script_execution", "multi_skill_chaining"]);
+        assert!(prompts(&session).len() < 12);
+        assert_only_the_key_scores(&session);
+    }
+}
+
+#[test]
+fn only_the_required_fields_give_no_execution_and_so_no_overall_score() {
+    let session =
+        session_on(files(&[("a/SKILL.md", &minimal("a")), ("b/SKILL.md", &minimal("b"))]));
+    assert_eq!(not_applicable(&session).len(), 10);
+    let record = answered(&session, key);
+    assert_eq!(
+        (&record["discovery"]["index_parsing"], &record["overall_score"]),
+        (&json!(100), &Value::Null)
+    );
+    assert_eq!(record["workbench"]["categories"]["tag_search"]["state"], "not_applicable");
+}
+
+#[test]
+fn a_large_library_is_sampled_without_losing_its_rare_kinds() {
+    let mut all = rich(2);
+    all.extend((0..1000).map(|n| {
+        (format!("plain-{n}/SKILL.md"), minimal(&format!("plain-{n}")).as_bytes().into())
+    }));
+    let session = session_on(all);
+    let draw = session.manifest().draw().unwrap();
+    assert_eq!((draw.skills, draw.sampled), (1002, SAMPLE_SIZE));
+    assert_eq!(not_applicable(&session), ["multi_skill_chaining"]);
+}
+
+#[test]
+fn a_skill_that_does_not_parse_is_named_and_the_rest_go_on() {
+    let bomb: String =
+        (1..30).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}, *k{0}]\n", n - 1)).collect();
+    let long = minimal("long") + &"x".repeat(200_000);
+    for (text, cause) in [
+        ("# Title", "no front matter"),
+        ("---\nname: bad\n", "never ends"),
+        ("---\nname: bad\n---\n", "no `description`"),
+        ("---\nname: [bad]\ndescription: d\n---\n", "no `name`"),
+        ("---\nname: bad\ndescription: Use when: ever\n---\n", "line 3 is not valid YAML"),
+        ("---\nname: bad\nname: worse\n---\n", "line 3 gives `name` a second time"),
+        ("---\n- a list\n---\n", "not a list of `key: value`"),
+        (&format!("---\nk0: &k0 x\n{bomb}---\n"), "past the limit"),
+        (&format!("---\nk: {}\n---\n", "[".repeat(200) + &"]".repeat(200)), "past the limit"),
+        (&long, "over the limit of 200 kB"),
+        (&minimal("good"), "another skill has the name good"),
+    ] {
+        let library = Library::of_files(files(&[
+            ("good/SKILL.md", &minimal("good")),
+            ("x/bad/SKILL.md", text),
+        ]))
+        .unwrap();
+        assert_eq!(library.summary(), "Read 1 skill and left out 1.");
+        assert!(
+            library.notes[0].starts_with("x/bad/SKILL.md was left out")
+                && library.notes[0].contains(cause),
+            "{:?}",
+            library.notes
+        );
+    }
+    let misnamed = Library::of_files(files(&[("folder/SKILL.md", &minimal("other"))])).unwrap();
+    assert_eq!(misnamed.notes, ["folder/SKILL.md is used, although its name is not its folder's."]);
+    assert_eq!(Library::of_files(files(&[("README.md", "")])), Err(LibraryError::NoSkills));
+    assert!(matches!(
+        Library::of_files(files(&[("SKILL.md", "")])),
+        Err(LibraryError::NoneReadable(_))
+    ));
+}
+
+#[test]
+fn how_a_library_was_saved_or_packed_changes_no_item() {
+    let resaved = rich(4).into_iter().map(|(path, bytes)| {
+        let text = format!("\u{feff}{}\n", String::from_utf8_lossy(&bytes)).replace('\n', "\r\n");
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        (format!("My skills/{}", path.replace("SKILL.md", "Skill.MD")), bytes.into())
+    });
+    let mut resaved: Files = resaved.collect();
+    resaved.extend(files(&[
+        ("__MACOSX/a/SKILL.md", "x"),
+        ("My skills/repo/.claude/skills/skill-0/references/._ids.md", "x"),
+    ]));
+    let zipped = Library::of(unzip(&archive::of(&resaved)).unwrap()).unwrap();
+    assert_eq!(start(&zipped, false, 1, NOW).files(), session_on(rich(4)).files());
+}

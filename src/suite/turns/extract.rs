@@ -1,0 +1,73 @@
+//! Decides which turns a reply gives. An answer is never completed, guessed or chosen.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Turn;
+use crate::reply::{self, Condition, Found, Node, is_placeholder};
+use crate::suite::left_out::{Cause, Field, ReplyFault};
+use crate::suite::mock;
+
+/// What a reply gives, before it is known which items its ids are.
+#[derive(Debug, PartialEq)]
+pub struct Extracted<T> {
+    /// By the id that the model was shown.
+    pub turns: BTreeMap<String, Result<T, Cause>>,
+    /// The name of the mock responder that wrote it, if one did.
+    pub mock: Option<String>,
+    pub fault: Option<ReplyFault>,
+    pub cut_off: bool,
+}
+
+pub fn extract<T: Turn>(text: &str) -> Extracted<T> {
+    let reading = reply::read(text, &T::VOCABULARY);
+    let mut turns = BTreeMap::<String, Result<T, Cause>>::new();
+    let (mut settled, mut saw_template) = (BTreeSet::new(), false);
+    for found in &reading.answers {
+        let Some(written) =
+            found.object.all(T::VOCABULARY.id).next().filter(|own| own.scalar().is_some())
+        else {
+            continue;
+        };
+        if written.scalar().is_some_and(is_placeholder) {
+            saw_template = true;
+            continue;
+        }
+        // It may have copied a whole heading: "Item b2 (was a1)".
+        let id = written.id().unwrap_or_default();
+        let id = id.trim_start_matches("item").split('(').next().unwrap_or_default().to_owned();
+        if found.condition == Condition::Whole {
+            settled.insert(id.clone());
+        }
+        // A model that is told to go on starts a cut item again. But a cut copy after a whole one
+        // may be a correction, and hide a failure.
+        let merged = match (turns.remove(&id), turn(found)) {
+            (None | Some(Err(Cause::Cut | Cause::Broken)), own) => own,
+            (_, cut @ Err(Cause::Cut | Cause::Broken)) => cut,
+            (Some(earlier), own) if earlier == own => own,
+            _ => Err(Cause::TwoAnswers),
+        };
+        turns.insert(id, merged);
+    }
+    for (_, draft) in turns.iter_mut().filter(|(id, own)| own.is_ok() && !settled.contains(*id)) {
+        *draft = Err(Cause::Draft);
+    }
+    let fault = match () {
+        () if !turns.is_empty() => None,
+        () if text.contains(T::SIGNATURE) => Some(ReplyFault::Prompt),
+        () if saw_template => Some(ReplyFault::Template),
+        () => Some(ReplyFault::of(&reading)),
+    };
+    let names = reading
+        .envelopes
+        .iter()
+        .flat_map(|own| own.object.all("responder"))
+        .filter_map(Node::scalar);
+    let mock = names.into_iter().find(|name| name.contains(mock::MARK)).map(str::to_owned);
+    Extracted { turns, mock, fault, cut_off: reading.cut_off }
+}
+
+fn turn<T: Turn>(Found { object, condition, .. }: &Found) -> Result<T, Cause> {
+    Cause::check(*condition)?;
+    object.get(T::VOCABULARY.id).map_err(|_| Cause::Twice(Field::of(T::VOCABULARY.id)))?;
+    T::read(object)
+}
