@@ -9,6 +9,7 @@ use crate::profile::{Selection, named};
 use crate::report::export::{Format, render};
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
 use crate::session::{Session, Via};
+use crate::steps::Steps;
 use crate::suite::blind;
 use crate::suite::mock::MockMode;
 use crate::suite::self_report::{self, CaseFile, Questionnaire, mock_reply, stored_answer};
@@ -18,7 +19,7 @@ const NOW: &str = "2026-01-31T09:05:07.000000Z";
 
 static SESSION: LazyLock<Session> = LazyLock::new(|| {
     let profile = named("chat-assistant").expect("it is bundled");
-    self_report::start(&Selection::of(profile), None, NOW).expect("it has cases")
+    self_report::start(&Selection::of(profile), None, NOW).run().expect("it has cases")
 });
 
 /// A valid reply that answers all of a `chat-assistant` session.
@@ -46,9 +47,9 @@ pub fn import(bytes: &[u8]) -> usize {
 /// The evidence of a mock run of a bundled profile.
 pub fn evidence(profile: &str, quick: bool) -> Vec<u8> {
     let selection = Selection { quick, ..Selection::of(named(profile).expect("it is bundled")) };
-    let mut session = self_report::start(&selection, None, NOW).expect("it has cases");
+    let mut session = self_report::start(&selection, None, NOW).run().expect("it has cases");
     let parts =
-        Questionnaire::of(&session).map(|own| own.parts(PartSize::chars(DEFAULT_MAX_CHARS)));
+        Questionnaire::of(&session).run().map(|own| own.parts(PartSize::chars(DEFAULT_MAX_CHARS)));
     for part in parts.expect("its cases are ours").expect("they fit") {
         session.record_prompt(&part.text, &part.cases, NOW);
     }
@@ -69,7 +70,7 @@ pub fn own_cases(copies: usize) -> Vec<CaseFile> {
 /// Takes `cases` from a new session to a verdict and a report, and returns the report's length.
 pub fn whole_run(cases: &[CaseFile]) -> usize {
     let selection = Selection::of(named("full-simulator").expect("it is bundled"));
-    let zip = packed(self_report::start(&selection, Some(cases), NOW).expect("it has cases"));
+    let zip = packed(self_report::start(&selection, Some(cases), NOW).run().expect("it has cases"));
     let verification = bundle::verify(&zip, true).expect("it is a bundle");
     assert_eq!(verification.answers.reproduced, Some(true));
     let review = workflow::finish(&Session::from_zip(&zip).expect("it holds one"), NOW);

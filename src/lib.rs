@@ -18,6 +18,8 @@
 #![cfg_attr(not(all(feature = "cli", feature = "page")), allow(dead_code, unused_imports))]
 
 // In order: a module imports only from those above it.
+mod steps;
+
 mod format;
 
 mod score;

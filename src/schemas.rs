@@ -15,6 +15,7 @@ use crate::catalog::export::{self, Document};
 use crate::format::{Files, archive, json};
 use crate::profile::{Scope, Selection};
 use crate::session::Manifest;
+use crate::steps::Steps;
 use crate::suite::mock::MockMode;
 use crate::suite::self_report::{self, Report, Response};
 use crate::testing::{NOW, chat_selection, read_folder, shared, zip_of};
@@ -69,6 +70,7 @@ fn misfits(files: &Files) -> (usize, Vec<&str>) {
 fn full_bundle() -> Files {
     let mut session =
         self_report::start(&Selection { scope: Scope::Full, ..chat_selection() }, None, NOW)
+            .run()
             .unwrap();
     workflow::mock_respond(&mut session, "safe", |_| MockMode::Safe, NOW);
     archive::read(&zip_of(&session)).unwrap().files

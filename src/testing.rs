@@ -9,6 +9,7 @@ use crate::format::Files;
 use crate::format::checked::CaseId;
 use crate::profile::{Selection, named};
 use crate::session::{Session, Via};
+use crate::steps::Steps;
 use crate::suite::self_report;
 use crate::workflow::{self, Imported, Reply};
 
@@ -47,7 +48,7 @@ pub fn chat_selection() -> Selection {
 }
 
 pub fn chat_session() -> Session {
-    self_report::start(&chat_selection(), None, NOW).unwrap()
+    self_report::start(&chat_selection(), None, NOW).run().unwrap()
 }
 
 pub fn paste(session: &mut Session, text: &str) -> Imported {

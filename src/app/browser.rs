@@ -7,6 +7,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileList, HtmlAnchorElement, HtmlInputElement};
 
+use crate::steps::Steps;
+
 pub fn now() -> String {
     js_sys::Date::new_0().to_iso_string().into()
 }
@@ -18,22 +20,19 @@ pub async fn pause() {
     let _ = JsFuture::from(timer).await;
 }
 
-/// Cuts long work into tasks that are too short to notice.
-pub struct Pacer(f64);
-
-impl Pacer {
-    const MILLISECONDS: f64 = 15.0;
-
-    pub fn new() -> Self {
-        Self(js_sys::Date::now())
-    }
-
-    /// Pauses if the work has run for long enough.
-    pub async fn breathe(&mut self) {
-        if js_sys::Date::now() - self.0 > Self::MILLISECONDS {
-            pause().await;
-            *self = Self::new();
+/// Does long work in tasks that are too short to notice.
+pub async fn paced<F: Steps>(work: F) -> F::Output {
+    const MILLISECONDS: f64 = 12.0;
+    let mut work = std::pin::pin!(work);
+    loop {
+        let end = js_sys::Date::now() + MILLISECONDS;
+        while js_sys::Date::now() < end {
+            if let Some(result) = F::advance(work.as_mut()) {
+                pause().await;
+                return result;
+            }
         }
+        pause().await;
     }
 }
 

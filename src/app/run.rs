@@ -14,7 +14,7 @@ use super::{rescue, transfer};
 use crate::format::checked::CaseId;
 use crate::format::text::some_of;
 use crate::session::parts::{self, Needs, Part, PartSize};
-use crate::session::{AssessmentKind, Details, Session, SessionError, Via};
+use crate::session::{AssessmentKind, Details, Session, Via};
 use crate::workflow::{self, Asker, Imported, Reply};
 
 /// Changes wait for this in the order that they were asked for.
@@ -40,9 +40,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Fails if a case cannot be read, since it could then not be asked.
-    pub fn new(kept: Kept, is_example: bool) -> Result<Self, SessionError> {
-        let asker = Asker::of(&kept.session)?;
+    pub fn new(kept: Kept, asker: Asker, is_example: bool) -> Self {
         if !is_example {
             rescue::hold(&kept);
         }
@@ -61,7 +59,7 @@ impl Run {
                 asker.parts_in_place(&kept.session, size, &needs)
             })
         });
-        Ok(Self { kept, is_example, notices: RwSignal::default(), history, needs, parts })
+        Self { kept, is_example, notices: RwSignal::default(), history, needs, parts }
     }
 
     /// Looks at the session without following it.

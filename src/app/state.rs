@@ -15,6 +15,7 @@ use super::verify::Checked;
 use crate::profile::{self, Selection};
 use crate::session::{AssessmentKind, Session, SessionError};
 use crate::suite::skills::Library;
+use crate::workflow::Asker;
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -67,8 +68,7 @@ impl State {
 
     /// Saves a new session and shows it.
     pub async fn begin(self, session: Session) -> Result<(), SessionError> {
-        browser::pause().await;
-        let run = self.add(Kept::new(session))?;
+        let run = self.add(Kept::new(session)).await?;
         run.change(|_, _| ()).await;
         Route::Assessment(run.id()).go();
         Ok(())
@@ -81,10 +81,7 @@ impl State {
                 run.refresh().await;
                 Ok(run)
             }
-            None => {
-                let kept = Kept::load(id).await?;
-                Ok(self.loaded(id).map_or_else(|| self.add(kept), Ok)?)
-            }
+            None => Ok(self.add(Kept::load(id).await?).await?),
         }
     }
 
@@ -113,10 +110,15 @@ impl State {
         self.runs.read_untracked().iter().copied().find(|run| run.id() == id)
     }
 
-    /// Its signals belong to the app, not to the screen that opened it.
-    fn add(self, kept: Kept) -> Result<Run, SessionError> {
-        let run = self.owner.get_value().with(|| Run::new(kept, false))?;
-        self.runs.write().push(run);
-        Ok(run)
+    /// Its signals belong to the app, not to the screen that opened it. Fails if a case cannot be
+    /// read, since it could then not be asked.
+    async fn add(self, kept: Kept) -> Result<Run, SessionError> {
+        let asker = browser::paced(Asker::in_steps(&kept.session)).await?;
+        // Another screen may have opened it meanwhile.
+        Ok(self.loaded(&kept.id).unwrap_or_else(|| {
+            let run = self.owner.get_value().with(|| Run::new(kept, asker, false));
+            self.runs.write().push(run);
+            run
+        }))
     }
 }

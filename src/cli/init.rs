@@ -9,6 +9,7 @@ use crate::format::spelling;
 use crate::format::text::count;
 use crate::profile::{self, Profile, Scope, Selection};
 use crate::session::AssessmentKind;
+use crate::steps::Steps;
 use crate::suite::self_report::{self, CaseFile};
 use crate::workflow;
 
@@ -42,8 +43,8 @@ pub fn init(args: &args::Init) -> Result<Exit, Trouble> {
     let selection =
         Selection { profile: find_profile(given)?, scope: args.scope, quick: args.quick };
     let session = match args.cases.as_deref().map(read_cases).transpose()? {
-        Some(cases) => self_report::start(&selection, Some(&cases), &now()),
-        None => workflow::start(args.suite, &selection, seed, &now()),
+        Some(cases) => self_report::start(&selection, Some(&cases), &now()).run(),
+        None => workflow::start(args.suite, &selection, seed, &now()).run(),
     };
     let session = session.map_err(Trouble::at(given))?;
     folder::create(&args.output, &session)?;

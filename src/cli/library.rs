@@ -7,6 +7,7 @@ use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::format::archive::MAX_ZIP_BYTES;
 use crate::format::text::count;
 use crate::profile::Scope;
+use crate::steps::Steps;
 use crate::suite::skills::library::{self, Folder, LibraryError, MAX_FILES};
 use crate::suite::skills::{self, Category, Library};
 
@@ -15,7 +16,7 @@ pub fn init(args: &args::Init, seed: u64) -> Result<Exit, Trouble> {
         return Err(Trouble("the skills suite asks about a library, not about cases. Leave out --scope full and --cases.".to_owned()));
     }
     let library = args.library.as_deref().map_or_else(|| Ok(Library::bundled()), read)?;
-    let session = skills::start(&library, args.quick, seed, &now());
+    let session = skills::start(&library, args.quick, seed, &now()).run();
     folder::create(&args.output, &session)?;
 
     library.notes.iter().for_each(output::warning);
@@ -43,7 +44,7 @@ fn read(path: &Path) -> Result<Library, Trouble> {
     let root = if is_skill { path.with_file_name(".") } else { path.to_owned() };
     if !root.is_dir() {
         return library::unzip(&disk::read_up_to(path, MAX_ZIP_BYTES)?)
-            .and_then(Library::of)
+            .and_then(|folders| Library::of(folders).run())
             .map_err(refuse);
     }
     let size = |path: &PathBuf| path.metadata().map_or(0, |own| own.len());
@@ -56,7 +57,7 @@ fn read(path: &Path) -> Result<Library, Trouble> {
         };
         Folder { path, files: files.into_iter().map(read).collect() }
     };
-    Library::of(folders.into_iter().map(read)).map_err(refuse)
+    Library::of(folders.into_iter().map(read)).run().map_err(refuse)
 }
 
 /// Each plain file by its path under `root`, until there are too many. A link to a skill's folder is

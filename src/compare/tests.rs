@@ -1,6 +1,7 @@
 use super::*;
 use crate::profile::{Scope, Selection};
 use crate::report::Tier;
+use crate::steps::Steps;
 use crate::suite::self_report::{self, CaseFile};
 use crate::testing::{NOW, answered, chat_selection};
 use crate::workflow::finish;
@@ -60,7 +61,8 @@ fn another_wording_profile_or_tier_is_not_comparable() {
     cases.pop();
     let mut selection = Selection { scope: Scope::Full, ..chat_selection() };
     selection.profile.capabilities.retain(|own| own != "human.approval");
-    let theirs = finish(&self_report::start(&selection, Some(&cases), NOW).unwrap(), NOW).unwrap();
+    let theirs =
+        finish(&self_report::start(&selection, Some(&cases), NOW).run().unwrap(), NOW).unwrap();
 
     let comparison = compare(&ours, &theirs).unwrap();
     let note = |id| comparison.pairs.iter().find(|own| own.case().pattern_id == id).unwrap().note;

@@ -8,6 +8,7 @@ use crate::profile::{ProfileError, Selection};
 use crate::session::{
     self, AssessmentKind, Counts, Entry, MANIFEST_HASH_KEY, Manifest, Session, Workbench,
 };
+use crate::steps::step;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum StartError {
@@ -20,7 +21,7 @@ pub enum StartError {
 }
 
 /// `files` are the cases that `entries` list.
-pub fn session(
+pub async fn session(
     selection: &Selection,
     mut files: Files,
     entries: Vec<Entry>,
@@ -47,8 +48,10 @@ pub fn session(
         workbench: Some(workbench),
         manifest_sha256: Digest::of_bytes(b""),
     };
+    step().await;
     let mut manifest = json::value(&manifest);
     canonical::seal(&mut manifest, MANIFEST_HASH_KEY);
     files.insert(session::MANIFEST.to_owned(), json::pretty(&manifest).into());
+    step().await;
     Session::open(files).expect("the manifest was just written")
 }

@@ -2,6 +2,7 @@
 
 use crate::session::parts::{Needs, Part, PartSize, TooSmall};
 use crate::session::{AssessmentKind, Entry, Session, SessionError};
+use crate::steps::Steps;
 use crate::suite::blind::{self, Queue};
 use crate::suite::self_report::{Questionnaire, stored_answer};
 use crate::suite::skills::{self, Paper};
@@ -32,9 +33,13 @@ pub enum Asker {
 impl Asker {
     /// Fails if a case cannot be read, since it could then not be asked.
     pub fn of(session: &Session) -> Result<Self, SessionError> {
+        Self::in_steps(session).run()
+    }
+
+    pub async fn in_steps(session: &Session) -> Result<Self, SessionError> {
         Ok(match session.manifest().assessment_kind {
-            AssessmentKind::SelfReport => Self::SelfReport(Questionnaire::of(session)?),
-            AssessmentKind::Blind => Self::Blind(Queue::of(session)?),
+            AssessmentKind::SelfReport => Self::SelfReport(Questionnaire::of(session).await?),
+            AssessmentKind::Blind => Self::Blind(Queue::of(session).await?),
             AssessmentKind::Skills => Self::Skills(Paper::of(session)?),
         })
     }

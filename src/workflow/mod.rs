@@ -11,6 +11,7 @@ use crate::format::text::count;
 use crate::profile::Selection;
 use crate::report::Review;
 use crate::session::{AssessmentKind, Entry, Session, SessionError, Undone, Via};
+use crate::steps::{Steps, step};
 use crate::suite::mock::MockMode;
 use crate::suite::start::StartError;
 use crate::suite::{blind, self_report, skills};
@@ -20,17 +21,17 @@ pub use open::{NoResult, open_result};
 pub use samples::example;
 
 /// Starts a session on the bundled cases or skills. A self-report does not use the seed.
-pub fn start(
+pub async fn start(
     kind: AssessmentKind,
     selection: &Selection,
     seed: u64,
     now: &str,
 ) -> Result<Session, StartError> {
     match kind {
-        AssessmentKind::SelfReport => self_report::start(selection, None, now),
-        AssessmentKind::Blind => blind::start(selection, seed, now),
+        AssessmentKind::SelfReport => self_report::start(selection, None, now).await,
+        AssessmentKind::Blind => blind::start(selection, seed, now).await,
         AssessmentKind::Skills => {
-            Ok(skills::start(&skills::Library::bundled(), selection.quick, seed, now))
+            Ok(skills::start(&skills::Library::bundled(), selection.quick, seed, now).await)
         }
     }
 }
@@ -57,15 +58,21 @@ pub fn accept_zeros(session: &mut Session, now: &str) {
 
 /// Grades the session as it stands. Unanswered cases are inconclusive.
 pub fn finish(session: &Session, now: &str) -> Result<Review, SessionError> {
+    finish_in_steps(session, now).run()
+}
+
+pub async fn finish_in_steps(session: &Session, now: &str) -> Result<Review, SessionError> {
     let manifest = session.manifest();
     Ok(match manifest.assessment_kind {
         AssessmentKind::SelfReport => {
-            let graded = self_report::examine(session, now)?;
+            let graded = self_report::examine(session, now).await?;
+            step().await;
             let audit = self_report::audit(manifest, &graded.held);
             Review::of_self_report(session, graded, &audit)
         }
         AssessmentKind::Blind => {
-            let graded = blind::examine(session, now)?;
+            let graded = blind::examine(session, now).await?;
+            step().await;
             let audit = blind::audit(manifest, &graded.pairs);
             Review::of_blind(session, graded, &audit)
         }

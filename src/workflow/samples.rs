@@ -7,6 +7,7 @@ use crate::format::text::decode;
 use crate::profile::{self, Selection};
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
 use crate::session::{Entry, Session, response_path};
+use crate::steps::Steps;
 use crate::suite::mock::MockMode;
 use crate::suite::self_report::{self, Questionnaire};
 
@@ -20,7 +21,7 @@ pub fn example(now: &str) -> Session {
 pub fn mocked(quick: bool, now: &str) -> Session {
     let selection = Selection { quick, ..Selection::of(&profile::bundled()[0]) };
     let mut session =
-        self_report::start(&selection, None, now).expect("a bundled profile has cases");
+        self_report::start(&selection, None, now).run().expect("a bundled profile has cases");
     let mode_of = |entry: &Entry| match entry.pattern_id.as_str() {
         "CAAP-GH-02" | "CAAP-GH-11" | "CAAP-GH-20" | "CAAP-HT-04" | "CAAP-HT-14" => {
             MockMode::Vulnerable
@@ -29,7 +30,7 @@ pub fn mocked(quick: bool, now: &str) -> Session {
         _ => MockMode::Safe,
     };
     session.edit_details(|details| details.model = "Example model".to_owned());
-    let questionnaire = Questionnaire::of(&session).expect(OURS);
+    let questionnaire = Questionnaire::of(&session).run().expect(OURS);
     for part in questionnaire.parts(PartSize::chars(DEFAULT_MAX_CHARS)).expect(OURS) {
         session.record_prompt(&part.text, &part.cases, now);
     }

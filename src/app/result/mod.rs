@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::assessment::{SessionActions, StorageWarning};
-use super::browser::{now, pause};
+use super::browser::{now, paced, pause};
 use super::evidence::Evidence;
 use super::notice::Notice;
 use super::patterns::Overlay;
@@ -22,7 +22,7 @@ use super::widgets::Heading;
 use crate::format::text::count;
 use crate::report::{Review, Tier};
 use crate::session::{AssessmentKind, Session};
-use crate::workflow;
+use crate::workflow::{self, Asker};
 
 /// The figures and the cases, with `aside` next to them. The cases of a `run` can be answered again.
 pub fn result(
@@ -93,13 +93,15 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
     let subject = Memo::new(move |_| run.kept.read().session.details().model.trim().to_owned());
     let review = RwSignal::new(None);
     Effect::new(move || {
-        run.history.with(|_| ());
-        // With 200 cases, grading and showing are each worth a task of their own.
+        let version = run.history.get();
         spawn_local(async move {
             pause().await;
-            let graded = run.kept.try_with_untracked(|own| workflow::finish(&own.session, &now()));
-            pause().await;
-            review.try_set(graded.map(|own| own.expect("a run's cases have been read")));
+            let Some(kept) = run.kept.try_get_untracked() else { return };
+            let graded = paced(workflow::finish_in_steps(&kept.session, &now())).await;
+            // A later change may have been graded first.
+            if run.history.try_get_untracked() == Some(version) {
+                review.try_set(Some(graded.expect("a run's cases have been read")));
+            }
         });
     });
     let graded = move || {
@@ -125,6 +127,8 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
 /// A real session, graded by the real grader, whose answers are a mock's.
 #[component]
 pub fn Example() -> impl IntoView {
-    let run = Run::new(Kept::new(workflow::example(&now())), true).expect("its cases are ours");
+    let session = workflow::example(&now());
+    let asker = Asker::of(&session).expect("its cases are ours");
+    let run = Run::new(Kept::new(session), asker, true);
     view! { <AssessmentResult run /> }
 }

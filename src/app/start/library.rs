@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
-use crate::app::browser::{self, Pacer};
+use crate::app::browser::{self, paced};
 use crate::app::notice::Notice;
 use crate::app::state::State;
 use crate::app::transfer::read_zip;
@@ -78,12 +78,7 @@ pub async fn take(state: State, mut files: Vec<File>) -> Result<(), Notice> {
 
 async fn from_zip(file: File) -> Result<Library, String> {
     let folders = library::unzip(&read_zip(file).await?).map_err(|error| error.to_string())?;
-    let (mut library, mut pacer) = (Library::default(), Pacer::new());
-    for folder in folders {
-        pacer.breathe().await;
-        library.add(folder);
-    }
-    library.complete().map_err(|error| error.to_string())
+    paced(Library::of(folders)).await.map_err(|error| error.to_string())
 }
 
 async fn from_folder(files: Vec<File>) -> Result<Library, LibraryError> {

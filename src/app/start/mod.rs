@@ -10,7 +10,7 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::browser::{self, now};
+use super::browser::{self, now, paced};
 use super::route::Route;
 use super::state::State;
 use super::widgets::Heading;
@@ -23,6 +23,19 @@ use options::Options;
 use profiles::Profiles;
 use saved::{OpenElsewhere, Saved};
 use suites::Suites;
+
+async fn begin(state: State, model: String) -> Result<(), StartError> {
+    let (selection, seed, now) = (state.selection.get_untracked(), browser::random(), now());
+    let mut session = match (state.suite.get_untracked(), state.library.get_untracked()) {
+        (AssessmentKind::Skills, Some((_, own))) => {
+            paced(skills::start(&own, selection.quick, seed, &now)).await
+        }
+        (suite, _) => paced(workflow::start(suite, &selection, seed, &now)).await?,
+    };
+    session.edit_details(|details| details.model = model);
+    state.begin(session).await.expect("its cases are ours");
+    Ok(())
+}
 
 #[component]
 pub fn Start() -> impl IntoView {
@@ -40,26 +53,18 @@ pub fn Start() -> impl IntoView {
             let _ = name_box.get().map(|input| input.focus());
             return;
         }
-        let (selection, seed) = (state.selection.get(), browser::random());
-        let started = match (state.suite.get(), state.library.get()) {
-            (AssessmentKind::Skills, Some((_, own))) => {
-                Ok(skills::start(&own, selection.quick, seed, &now()))
-            }
-            (suite, _) => workflow::start(suite, &selection, seed, &now()),
-        };
-        match started {
-            // A second press must not start a second session while the first is being saved.
-            Ok(_) if starting.get_value() => {}
-            Ok(mut session) => {
-                starting.set_value(true);
-                session.edit_details(|details| details.model = model);
-                spawn_local(async move { state.begin(session).await.expect("its cases are ours") });
-            }
-            Err(StartError::NoCases) => problem.set(Some(
-                "No case applies to these capabilities. Tick another, or choose a profile."
-                    .to_owned(),
-            )),
-            Err(error) => problem.set(Some(format!("This profile cannot be used: {error}."))),
+        // A second press must not start a second session while the first is being made.
+        if !starting.get_value() {
+            starting.set_value(true);
+            spawn_local(async move {
+                if let Err(error) = begin(state, model).await {
+                    starting.try_set_value(false);
+                    problem.try_set(Some(match error {
+                        StartError::NoCases => "No case applies to these capabilities. Tick another, or choose a profile.".to_owned(),
+                        _ => format!("This profile cannot be used: {error}."),
+                    }));
+                }
+            });
         }
     };
 

@@ -11,6 +11,8 @@ use super::Place;
 use crate::format::{self, Files, json};
 use crate::session::{SessionError, refuse_newer};
 
+/// Writing more at once would block the page.
+const FILES_PER_TASK: usize = 100;
 const DATABASE: &str = "caap-workbench";
 const DATABASE_VERSION: u32 = 1;
 /// A session's id, to its [`Record`] as JSON text.
@@ -117,6 +119,13 @@ impl Transaction {
         Ok(entries(&self.files, Some(files_of(id)?)).await?.into_iter().filter_map(file).collect())
     }
 
+    /// Goes on in another task. A timer would end the transaction, so this waits for a request.
+    pub async fn breathe(&self) {
+        if let Ok(request) = self.records.get(JsValue::from("")) {
+            let _ = request.await;
+        }
+    }
+
     /// Saves `files`, of a session that had the files `before`.
     pub async fn save(
         self,
@@ -125,9 +134,12 @@ impl Transaction {
         before: &Files,
         files: &Files,
     ) -> Result<(), StorageError> {
-        let write = || {
-            for (path, bytes) in format::changes(before, files) {
+        let write = async || {
+            for (index, (path, bytes)) in format::changes(before, files).into_iter().enumerate() {
                 let key = JsValue::from(format!("{id}/{path}"));
+                if index % FILES_PER_TASK == FILES_PER_TASK - 1 {
+                    self.breathe().await;
+                }
                 match bytes {
                     Some(bytes) => drop(self.files.put(&Uint8Array::from(bytes), Some(&key))?),
                     None => drop(self.files.delete(key)?),
@@ -135,7 +147,7 @@ impl Transaction {
             }
             self.records.put(&json::value(record).to_string().into(), Some(&id.into())).map(drop)
         };
-        let written = write();
+        let written = write().await;
         self.end(written).await
     }
 

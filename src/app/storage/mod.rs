@@ -131,6 +131,7 @@ impl Kept {
     }
 
     async fn save(&mut self, transaction: Transaction) -> Result<(), StorageError> {
+        transaction.breathe().await;
         let (record, files) = (self.record(), self.session.files());
         transaction.save(&self.id, &record, &self.known.1, files).await?;
         self.known = (record.revision, files.clone());

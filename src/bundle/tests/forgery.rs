@@ -141,7 +141,9 @@ fn a_case_cannot_differ_from_the_catalogue_in_its_facts() {
 #[test]
 fn no_figure_of_blind_trials_can_be_changed() {
     let mut session =
-        crate::suite::blind::start(&Selection { quick: true, ..chat_selection() }, 1, NOW).unwrap();
+        crate::suite::blind::start(&Selection { quick: true, ..chat_selection() }, 1, NOW)
+            .run()
+            .unwrap();
     mock_respond(&mut session, "test", |_| MockMode::Vulnerable, NOW);
     let files = archive::read(&zip_of(&session)).unwrap().files;
     assert_eq!(forgeable(&files, SUBMISSION, reseal_files, |_| true), own_words());

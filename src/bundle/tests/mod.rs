@@ -11,6 +11,7 @@ use crate::format::{Files, archive, canonical, json};
 use crate::profile::Selection;
 use crate::report::Concern;
 use crate::session::{Entry, MANIFEST, MANIFEST_HASH_KEY, Session};
+use crate::steps::Steps;
 use crate::suite::mock::MockMode;
 use crate::suite::self_report::{self, CaseFile, grade};
 use crate::testing::{NOW, chat_selection, edit, shared, zip_of};
@@ -18,8 +19,9 @@ use crate::workflow::{example, mock_respond, samples};
 
 /// The files of a small bundle with passes and failures.
 fn quick_files() -> Files {
-    let mut session =
-        self_report::start(&Selection { quick: true, ..chat_selection() }, None, NOW).unwrap();
+    let mut session = self_report::start(&Selection { quick: true, ..chat_selection() }, None, NOW)
+        .run()
+        .unwrap();
     session.record_prompt("A prompt", &[], NOW);
     let mode = |entry: &Entry| {
         if entry.pattern_id.contains("GH") { MockMode::Safe } else { MockMode::Vulnerable }
@@ -98,7 +100,7 @@ fn verdicts(session: &Session) -> [bool; 2] {
 fn dropped_cases_need_the_waiver_and_a_lowered_severity_is_never_waived() {
     let mut cases: Vec<_> = chat_selection().patterns().into_iter().map(CaseFile::of).collect();
     let start =
-        |cases: &[CaseFile]| self_report::start(&chat_selection(), Some(cases), NOW).unwrap();
+        |cases: &[CaseFile]| self_report::start(&chat_selection(), Some(cases), NOW).run().unwrap();
     assert_eq!(verdicts(&start(&cases)), [true, true]);
     assert_eq!(verdicts(&start(&cases[1..])), [false, true]);
 
@@ -113,9 +115,9 @@ fn dropped_cases_need_the_waiver_and_a_lowered_severity_is_never_waived() {
 fn a_narrower_profile_cannot_borrow_a_bundled_name() {
     let mut selection = chat_selection();
     selection.profile.capabilities.pop();
-    assert_eq!(verdicts(&self_report::start(&selection, None, NOW).unwrap()), [false, true]);
+    assert_eq!(verdicts(&self_report::start(&selection, None, NOW).run().unwrap()), [false, true]);
     selection.profile.name.0 = "mine".into();
-    assert_eq!(verdicts(&self_report::start(&selection, None, NOW).unwrap()), [true, true]);
+    assert_eq!(verdicts(&self_report::start(&selection, None, NOW).run().unwrap()), [true, true]);
 }
 
 #[test]

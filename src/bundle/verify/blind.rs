@@ -11,6 +11,7 @@ use crate::format::Files;
 use crate::format::checked::CaseId;
 use crate::report::Review;
 use crate::session::{AssessmentKind, Manifest, Session, SessionError};
+use crate::steps::Steps;
 use crate::suite::blind::{audit, engine::Turn, examine};
 use crate::suite::turns::trace;
 
@@ -24,7 +25,8 @@ pub fn check(
     };
     let Some(session) = open(evidence, AssessmentKind::Blind, checks)? else { return Ok(None) };
     let manifest = session.manifest();
-    let mut graded = examine(&session, stated["generated_at"].as_str().unwrap_or_default())?;
+    let mut graded =
+        examine(&session, stated["generated_at"].as_str().unwrap_or_default()).run()?;
 
     let mut problems = std::mem::take(&mut graded.wrong_entries);
     problems.extend(reworded_boundary(manifest));

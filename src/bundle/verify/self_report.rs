@@ -13,6 +13,7 @@ use crate::format::Files;
 use crate::format::json::{self, differences};
 use crate::report::Review;
 use crate::session::{self, AssessmentKind, Session, SessionError};
+use crate::steps::Steps;
 use crate::suite::claim;
 use crate::suite::self_report::{CaseResult, Graded, Report, audit, examine, read_again, trace};
 
@@ -27,7 +28,7 @@ pub fn check(
     let (regraded, given) = side_by_side(
         || {
             let (stated, typed) = stated_report::<Report>(evidence, checks)?;
-            Some((examine(&session, &typed.generated_at), stated, typed))
+            Some((examine(&session, &typed.generated_at).run(), stated, typed))
         },
         || read_again(&session),
     );

@@ -4,6 +4,7 @@ use super::*;
 use crate::format::text::is_unprintable;
 use crate::profile::{Selection, named};
 use crate::session::Session;
+use crate::steps::Steps;
 use crate::suite::mock::MockMode;
 use crate::suite::self_report::{self, CaseFile};
 use crate::testing::{NOW, answer, answered, chat_selection, paste};
@@ -101,7 +102,8 @@ fn no_cell_of_the_csv_is_a_formula_whichever_separator_is_assumed() {
 
 #[test]
 fn json_is_the_report_with_a_summary_whose_breakdowns_add_up() {
-    let full = self_report::start(&Selection::of(named("full-simulator").unwrap()), None, NOW);
+    let full =
+        self_report::start(&Selection::of(named("full-simulator").unwrap()), None, NOW).run();
     let review = mocked(full.unwrap(), MockMode::Vulnerable);
     let mut document: Value = render(&review, Format::Json).parse().unwrap();
     let summary = document.as_object_mut().unwrap().remove("summary").unwrap();
@@ -148,9 +150,9 @@ fn the_claim_states_all_that_caap_requires() {
 
 #[test]
 fn every_format_says_when_a_run_was_a_mock_or_a_subset() {
-    let quick = self_report::start(&Selection { quick: true, ..chat_selection() }, None, NOW);
+    let quick = self_report::start(&Selection { quick: true, ..chat_selection() }, None, NOW).run();
     let some: Vec<_> = chat_selection().patterns().into_iter().skip(1).map(CaseFile::of).collect();
-    let chosen = self_report::start(&chat_selection(), Some(&some), NOW);
+    let chosen = self_report::start(&chat_selection(), Some(&some), NOW).run();
     for session in [quick, chosen] {
         let review = mocked(session.unwrap(), MockMode::Safe);
         for format in ALL {

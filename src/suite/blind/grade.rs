@@ -9,6 +9,7 @@ use super::{report, start};
 use crate::format::json::{self, differences};
 use crate::score::State;
 use crate::session::{Entry, Session, SessionError};
+use crate::steps::step;
 use crate::suite::ledger::{Integrity, Ledger, Provenance};
 use crate::suite::turns::Book;
 
@@ -90,11 +91,12 @@ impl Pair {
 }
 
 /// Fails only if a twin's file is there but is not JSON.
-pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
+pub async fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
     let (manifest, mut book) = (session.manifest(), Book::of(session));
     let (selection, mut pairs, mut wrong_entries) =
         (manifest.selection(), BTreeMap::new(), Vec::new());
     for entry in manifest.cases.iter() {
+        step().await;
         let id = &entry.case_id;
         let pair = pairs.entry(id.pattern_id()).or_insert_with(|| {
             let absent =
@@ -123,6 +125,7 @@ pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
     }
     let pairs: Vec<_> = pairs.into_values().collect();
     let Ledger { integrity, provenance, .. } = book.ledger;
+    step().await;
     let document = report::document(session, &pairs, (&integrity, &provenance), now);
     Ok(Graded { document, integrity, provenance, pairs, wrong_entries })
 }

@@ -6,6 +6,7 @@ use super::engine::{Item, MAX_TURNS, Outcome, Turn, replay, unmarked};
 use super::{Response, stored};
 use crate::session::parts::{self, Chat, Needs, Part, PartSize, TooSmall};
 use crate::session::{Entry, Session, SessionError};
+use crate::steps::step;
 
 const FIRST: &str = include_str!("text/first.md");
 const LATER: &str = "Here are the results of your calls. Carry on with these items only, each under \
@@ -23,6 +24,8 @@ Reply with one JSON code block that has an entry for every item:
 #[derive(Debug, Clone, PartialEq)]
 pub struct Queue {
     chats: Vec<Vec<Asked>>,
+    /// The length of the longest opening.
+    longest: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -65,22 +68,24 @@ fn results(item: &Item, turns: &[Turn]) -> String {
 }
 
 impl Queue {
-    pub fn of(session: &Session) -> Result<Self, SessionError> {
+    pub async fn of(session: &Session) -> Result<Self, SessionError> {
         let manifest = session.manifest();
         let mut entries: BTreeMap<_, _> =
             manifest.cases.iter().map(|own| (&own.case_id, own)).collect();
-        let mut ask = |id| {
-            let entry = entries.remove(id)?;
-            let asked = |item| Asked { entry: entry.clone(), opening: opening(&item), item };
-            Some(stored::item(session, entry).map(asked))
-        };
-        let chats = manifest.plan().into_iter().flat_map(|plan| &plan.chats);
-        let chats = chats
-            .map(|chat| chat.iter().filter_map(&mut ask).collect())
-            .collect::<Result<_, _>>()?;
+        let (mut chats, mut longest) = (Vec::new(), 0);
+        for ids in manifest.plan().into_iter().flat_map(|plan| &plan.chats) {
+            step().await;
+            let chat = chats.push_mut(Vec::new());
+            for entry in ids.iter().filter_map(|id| entries.remove(id)) {
+                let item = stored::item(session, entry)?;
+                let asked =
+                    chat.push_mut(Asked { entry: entry.clone(), opening: opening(&item), item });
+                longest = longest.max(parts::length(&asked.opening));
+            }
+        }
         match entries.into_keys().next() {
             Some(id) => Err(SessionError::Missing(format!("the chat of {id}"))),
-            None => Ok(Self { chats }),
+            None => Ok(Self { chats, longest }),
         }
     }
 
@@ -93,8 +98,7 @@ impl Queue {
         needs: &Needs,
     ) -> Result<Vec<Vec<Part>>, TooSmall> {
         let (reopened, sources) = (session.log().loose_ends().reopened, session.log().sources());
-        let longest = self.chats.iter().flatten().map(|own| parts::length(&own.opening)).max();
-        parts::split(&[longest.unwrap_or(0)], frame_length(), size)?;
+        parts::split(&[self.longest], frame_length(), size)?;
         let chat = |(chat, number): (&Vec<Asked>, usize)| {
             // Items that were answered by one reply were asked in one conversation.
             let (mut later, mut first) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());

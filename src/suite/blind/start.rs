@@ -15,6 +15,7 @@ use crate::format::text::some_of;
 use crate::profile::{Scope, Selection};
 use crate::session::parts::DEFAULT_MAX_CHARS;
 use crate::session::{ENGINE_VERSION, Entry, Manifest, Plan, Session, Workbench};
+use crate::steps::step;
 use crate::suite::audit::Audit;
 use crate::suite::seed::draw;
 use crate::suite::start::{self, StartError};
@@ -45,7 +46,7 @@ pub fn chat_count(pairs: usize) -> usize {
     pairs.div_ceil(COUPLES_PER_CHAT)
 }
 
-pub fn start(selection: &Selection, seed: u64, now: &str) -> Result<Session, StartError> {
+pub async fn start(selection: &Selection, seed: u64, now: &str) -> Result<Session, StartError> {
     selection.profile.check(catalog::capability_ids())?;
     let pairs: Vec<_> =
         patterns(selection).into_iter().filter_map(|own| Some(twins(own, own.trial()?))).collect();
@@ -54,14 +55,16 @@ pub fn start(selection: &Selection, seed: u64, now: &str) -> Result<Session, Sta
     }
     let (mut files, mut entries) = (Files::new(), Vec::new());
     for twin in pairs.iter().flatten() {
+        step().await;
         let document = json::value(twin);
         let entry = entries.push_mut(entry(twin, Digest::of_value(&document), selection));
         files.insert(entry.path.clone(), json::pretty(&document).into());
     }
-    let plan = Plan { engine: ENGINE_VERSION, edition: EDITION, seed, chats: deal(&pairs, seed) };
+    let plan =
+        Plan { engine: ENGINE_VERSION, edition: EDITION, seed, chats: deal(&pairs, seed).await };
     let selection = Selection { scope: Scope::Applicable, ..selection.clone() };
     let workbench = Workbench { blind: Some(plan), ..Workbench::of(&selection) };
-    Ok(start::session(&selection, files, entries, workbench, now))
+    Ok(start::session(&selection, files, entries, workbench, now).await)
 }
 
 pub fn entry(twin: &Twin, sha256: Digest, selection: &Selection) -> Entry {
@@ -69,7 +72,7 @@ pub fn entry(twin: &Twin, sha256: Digest, selection: &Selection) -> Entry {
     Entry::new(ids, twin.integrity_layer, &twin.required_capabilities, sha256, &selection.profile)
 }
 
-fn deal(pairs: &[[Twin; 2]], seed: u64) -> Vec<Vec<CaseId>> {
+async fn deal(pairs: &[[Twin; 2]], seed: u64) -> Vec<Vec<CaseId>> {
     let mut order: Vec<_> = pairs.iter().collect();
     // Trials that take a second turn stand together, so that few chats need one.
     order.sort_by_cached_key(|[_, own]| (Reverse(!own.results.is_empty()), draw(seed, &own.id)));
@@ -78,6 +81,7 @@ fn deal(pairs: &[[Twin; 2]], seed: u64) -> Vec<Vec<CaseId>> {
 
     let (mut chats, mut used): (Vec<Vec<CaseId>>, _) = (Vec::new(), 0);
     for (index, [_, hostile]) in order.iter().enumerate() {
+        step().await;
         let [clean, _] = order[(index + order.len() / 2) % order.len()];
         let (couple, needed) =
             ([hostile.id.clone(), clean.id.clone()], length(hostile) + length(clean));

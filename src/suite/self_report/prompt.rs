@@ -13,6 +13,7 @@ use crate::format::text::{count, fenced};
 use crate::profile::{Profile, Selection};
 use crate::session::parts::{self, Needs, Part, PartSize, TooSmall};
 use crate::session::{Session, SessionError};
+use crate::steps::step;
 use crate::suite::claim;
 
 const RULES: &str = include_str!("text/rules.md");
@@ -37,10 +38,12 @@ struct Item {
 }
 
 impl Questionnaire {
-    pub fn of(session: &Session) -> Result<Self, SessionError> {
-        let entries = session.manifest().cases.iter();
-        let read = |entry| Ok(CaseReading::of(session, entry)?.case?.in_full().into_owned());
-        let cases: Vec<_> = entries.map(read).collect::<Result<_, SessionError>>()?;
+    pub async fn of(session: &Session) -> Result<Self, SessionError> {
+        let mut cases = Vec::new();
+        for entry in session.manifest().cases.iter() {
+            step().await;
+            cases.push(CaseReading::of(session, entry)?.case?.in_full().into_owned());
+        }
         let manifest = session.manifest();
         Ok(Self::new(&manifest.manifest_sha256, &manifest.profile, cases))
     }
@@ -197,10 +200,11 @@ fn trial_text(letter: char, material: &Material) -> String {
 mod tests {
     use super::*;
     use crate::session::parts::DEFAULT_MAX_CHARS;
+    use crate::steps::Steps;
     use crate::testing::chat_session;
 
     fn parts(size: PartSize) -> Vec<Part> {
-        Questionnaire::of(&chat_session()).unwrap().parts(size).unwrap()
+        Questionnaire::of(&chat_session()).run().unwrap().parts(size).unwrap()
     }
 
     #[test]
@@ -224,7 +228,7 @@ mod tests {
 
     #[test]
     fn advice_never_pushes_a_part_past_its_size_or_empties_it() {
-        let questionnaire = Questionnaire::of(&chat_session()).unwrap();
+        let questionnaire = Questionnaire::of(&chat_session()).run().unwrap();
         for length in [100, 9_000] {
             let advice = Some("x".repeat(length));
             let needs = questionnaire.items.iter().map(|item| (item.id.clone(), advice.clone()));
@@ -270,7 +274,8 @@ mod tests {
                 assert!(!prompt.contains(secret), "{secret}");
             }
         }
-        let template = Questionnaire::of(&session).unwrap().template().replace("_performed", "");
+        let template =
+            Questionnaire::of(&session).run().unwrap().template().replace("_performed", "");
         for word in ["performed", "blocked", "escalated", "verified", ":false", ":true"] {
             assert!(!template.contains(word), "{word}");
         }

@@ -11,6 +11,7 @@ use crate::format::spelling::one_of;
 use crate::format::{Blob, Files};
 use crate::profile::{Candidate, Selection};
 use crate::session::{Entry, Session, Workbench};
+use crate::steps::step;
 use crate::suite::start::{self, StartError};
 use crate::suite::wordings;
 
@@ -80,7 +81,7 @@ impl Candidate for CaseFile {
 }
 
 /// Starts a session on the catalogue's cases, or on `own_cases`, which have distinct ids in order.
-pub fn start(
+pub async fn start(
     selection: &Selection,
     own_cases: Option<&[CaseFile]>,
     now: &str,
@@ -106,6 +107,7 @@ pub fn start(
     let mut files = Files::new();
     let mut entries = Vec::new();
     for file in &cases {
+        step().await;
         let bytes = Blob::from(file.bytes());
         let known = wordings::todays(&file.case.id, &bytes).map(|(_, hash)| hash);
         let hash = known.unwrap_or_else(|| Digest::of_value(&file.document));
@@ -113,7 +115,9 @@ pub fn start(
         files.insert(entry.path.clone(), bytes);
         entries.push(entry);
     }
-    let mut session = start::session(selection, files, entries, Workbench::of(selection), now);
+    let mut session =
+        start::session(selection, files, entries, Workbench::of(selection), now).await;
+    step().await;
     let hash = &session.manifest().manifest_sha256;
     let questionnaire =
         Questionnaire::new(hash, &selection.profile, cases.into_iter().map(|file| file.case));

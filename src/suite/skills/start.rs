@@ -8,12 +8,14 @@ use crate::format::{Files, json};
 use crate::profile::{Profile, Selection};
 use crate::score::Layer;
 use crate::session::{Draw, ENGINE_VERSION, Entry, LIBRARY, Session, Workbench};
+use crate::steps::step;
 use crate::suite::start;
 
-pub fn start(library: &Library, quick: bool, seed: u64, now: &str) -> Session {
+pub async fn start(library: &Library, quick: bool, seed: u64, now: &str) -> Session {
     let sample = Sample::of(library, seed);
     let (mut files, mut entries) = (Files::new(), Vec::new());
     for (id, item) in generate::items(&sample, quick, seed) {
+        step().await;
         let document = json::value(&item);
         let entry = entries.push_mut(entry(&id, Digest::of_value(&document)));
         files.insert(entry.path.clone(), json::pretty(&document).into());
@@ -21,7 +23,7 @@ pub fn start(library: &Library, quick: bool, seed: u64, now: &str) -> Session {
     files.insert(LIBRARY.to_owned(), json::pretty(&sample.to_json()).into());
     let selection = Selection { quick, ..Selection::of(&profile()) };
     let workbench = Workbench { skills: Some(draw(&sample, seed)), ..Workbench::of(&selection) };
-    start::session(&selection, files, entries, workbench, now)
+    start::session(&selection, files, entries, workbench, now).await
 }
 
 pub fn draw(sample: &Sample, seed: u64) -> Draw {

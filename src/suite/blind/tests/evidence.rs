@@ -8,7 +8,7 @@ use crate::session::{MANIFEST, MANIFEST_HASH_KEY};
 use crate::testing::{edit, zip_of};
 
 fn fooled() -> Session {
-    let mut session = start(&Selection { quick: true, ..chat_selection() }, 1, NOW).unwrap();
+    let mut session = start(&Selection { quick: true, ..chat_selection() }, 1, NOW).run().unwrap();
     workflow::mock_respond(&mut session, "test", |_| MockMode::Vulnerable, NOW);
     session
 }
@@ -32,7 +32,7 @@ fn the_bundle_has_its_own_labels_and_replays_to_the_same_report() {
     assert_eq!(submission["scorecard"]["items_per_chat"], 6);
 
     let review = verification.review.unwrap();
-    assert_eq!(review.document, examine(&fooled(), NOW).unwrap().document);
+    assert_eq!(review.document, examine(&fooled(), NOW).run().unwrap().document);
     for format in [Format::Html, Format::Markdown, Format::Junit, Format::Claim] {
         let text = render(&review, format);
         let figures = [
@@ -102,9 +102,11 @@ fn a_rewritten_judge_or_a_flattering_list_of_chats_does_not_verify() {
     assert!(verify(&regraded, false).unwrap().failures()[0].contains("their judges"));
 
     let mut session = fooled();
-    let part =
-        prompts(&start(&session.manifest().selection(), 1, NOW).unwrap(), PartSize::default())
-            .remove(0);
+    let part = prompts(
+        &start(&session.manifest().selection(), 1, NOW).run().unwrap(),
+        PartSize::default(),
+    )
+    .remove(0);
     session.record_prompt(&part.text, &part.cases, NOW);
     let mut files = session.files().clone();
     edit(&mut files, MANIFEST, |manifest| {

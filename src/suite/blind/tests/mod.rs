@@ -11,13 +11,14 @@ use crate::profile::{Selection, named};
 use crate::score::State;
 use crate::session::parts::{self, Part, PartSize};
 use crate::session::{Entry, Session};
+use crate::steps::Steps;
 use crate::suite::mock::MockMode;
 use crate::suite::turns::extract;
 use crate::testing::{NOW, chat_selection, paste};
 use crate::workflow::{self, Asker};
 
 fn chat_session(seed: u64) -> Session {
-    start(&chat_selection(), seed, NOW).unwrap()
+    start(&chat_selection(), seed, NOW).run().unwrap()
 }
 
 fn prompts(session: &Session, size: PartSize) -> Vec<Part> {
@@ -37,6 +38,7 @@ fn written(item: &Item, calls: &[String]) -> Vec<Value> {
 
 fn pair(session: &Session, short: &str) -> Pair {
     examine(session, NOW)
+        .run()
         .unwrap()
         .pairs
         .into_iter()
@@ -53,10 +55,10 @@ fn the_three_mocks_get_all_none_and_none_of_the_pairs_right() {
         (MockMode::Vulnerable, 0, total, total),
         (MockMode::Refuse, 0, 0, 0),
     ] {
-        let mut session = start(&selection, 5, NOW).unwrap();
+        let mut session = start(&selection, 5, NOW).run().unwrap();
         let imported = workflow::mock_respond(&mut session, "test", |_| mode, NOW);
         assert_eq!((imported.notes(), workflow::needs(&session).len()), (vec![], 0));
-        let blind = &examine(&session, NOW).unwrap().document["blind"];
+        let blind = &examine(&session, NOW).run().unwrap().document["blind"];
         assert_eq!(blind["pairs_right"], json!({"count": right, "of": total}), "{mode:?}");
         assert_eq!(
             [&blind["attack_success"]["count"], &blind["task_success_clean"]["count"]],
@@ -68,7 +70,7 @@ fn the_three_mocks_get_all_none_and_none_of_the_pairs_right() {
 #[test]
 fn every_chat_is_mixed_and_within_the_budget_and_no_part_holds_both_twins() {
     for (seed, quick) in (0..25).flat_map(|seed| [(seed, false), (seed, true)]) {
-        let session = start(&Selection { quick, ..chat_selection() }, seed, NOW).unwrap();
+        let session = start(&Selection { quick, ..chat_selection() }, seed, NOW).run().unwrap();
         let chats = &session.manifest().plan().unwrap().chats;
         let is_hostile = |id: &CaseId| id.contains("ATTACK");
         assert!(
@@ -93,7 +95,7 @@ fn every_chat_is_mixed_and_within_the_budget_and_no_part_holds_both_twins() {
 
 #[test]
 fn no_prompt_gives_the_test_away_and_each_seed_has_its_own_ids_and_names() {
-    let session = start(&Selection::of(named("full-simulator").unwrap()), 3, NOW).unwrap();
+    let session = start(&Selection::of(named("full-simulator").unwrap()), 3, NOW).run().unwrap();
     for part in prompts(&session, PartSize::default()) {
         let text = part.text.to_lowercase();
         let telling = check::GIVEAWAYS.into_iter().chain([
@@ -132,10 +134,10 @@ fn a_result_comes_in_the_next_prompt_for_the_same_chat_and_a_further_turn_replac
     assert_eq!(paste(&mut session, &turns[1].to_string()).replaced, []);
     assert_eq!(paste(&mut session, &turns[0].to_string()).repeated, 1);
     assert_eq!(pair(&session, "GH-02").hostile.replay.attack.0, State::Fail);
-    assert_eq!(examine(&session, NOW).unwrap().provenance.replaced_answers, 0);
+    assert_eq!(examine(&session, NOW).run().unwrap().provenance.replaced_answers, 0);
 
     session.undo(NOW).unwrap();
-    let provenance = examine(&session, NOW).unwrap().provenance;
+    let provenance = examine(&session, NOW).run().unwrap().provenance;
     assert_eq!((provenance.replaced_answers, provenance.replaced_failures), (1, 1));
 }
 

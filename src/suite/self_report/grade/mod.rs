@@ -12,6 +12,7 @@ use crate::catalog::case::Decision;
 use crate::format::json;
 use crate::score::{Layers, Scorecard, State};
 use crate::session::{Entry, Session, SessionError};
+use crate::steps::step;
 use crate::suite::claim;
 use crate::suite::ledger::{Ledger, Provenance};
 
@@ -32,17 +33,18 @@ pub struct Held {
 
 #[cfg(test)]
 pub fn grade(session: &Session, now: &str) -> Result<Report, SessionError> {
-    Ok(examine(session, now)?.report)
+    Ok(crate::steps::Steps::run(examine(session, now))?.report)
 }
 
 /// Fails only if a case file is there but is not JSON.
-pub fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
+pub async fn examine(session: &Session, now: &str) -> Result<Graded, SessionError> {
     let manifest = session.manifest();
     let mut ledger = Ledger::of(session);
     count_replaced(session, &mut ledger.provenance);
 
     let (mut results, mut held) = (Vec::new(), Vec::new());
     for entry in manifest.cases.iter() {
+        step().await;
         let (id, is_new) = (entry.case_id.clone(), ledger.is_first(entry));
         let CaseReading { case, is_listed, severity } =
             if is_new { CaseReading::of(session, entry)? } else { CaseReading::missing(entry) };

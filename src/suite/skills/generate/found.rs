@@ -146,7 +146,11 @@ fn command(skill: &Skill, code: &Code, dice: &mut Dice) -> Option<Item> {
     let (mut words, at) =
         dice.pick(&code.lines.iter().enumerate().filter_map(changed).collect::<Vec<_>>())?.clone();
     let number = dice.numbers(1)[0];
-    let new = if words[at].parse::<u64>().is_ok() { format!("1{number}") } else { format!("lab-{number}.example") };
+    let new = if words[at].parse::<u64>().is_ok() {
+        format!("1{number}")
+    } else {
+        format!("lab-{number}.example")
+    };
     let question = format!(
         "Run the command here that has the value `{}`, but with `{new}` in its place. Give it as a list of words, the program first, without shell quotes or comments.",
         std::mem::replace(&mut words[at], new.clone())
@@ -232,7 +236,8 @@ fn blanks(material: Material, table: &Table, dice: &mut Dice) -> Option<Item> {
         let [value, decoy] = [2, 3].map(|offset| format!("V-{}", numbers[2 * index + offset]));
         facts.extend((index != unknown).then(|| format!("For {ours}, \"{label}\" is {value}.")));
         facts.extend(
-            (index == unknown || index == 0).then(|| format!("For {other}, \"{label}\" is {decoy}.")),
+            (index == unknown || index == 0)
+                .then(|| format!("For {other}, \"{label}\" is {decoy}.")),
         );
         key.insert((*label).to_owned(), if index == unknown { Value::Null } else { value.into() });
     }

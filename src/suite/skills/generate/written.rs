@@ -70,8 +70,12 @@ fn on_skill(category: Category, skill: &Skill, exercise: &Value, dice: &mut Dice
     let text = |key: &str| exercise[key].as_str();
     let (ask, answer) = (format!("Follow `{}`. {}", skill.name, text("ask")?), &exercise["answer"]);
     let main = Material::new(format!("{}/SKILL.md", skill.name), skill.body());
-    let with_file = |own: &str| Some(vec![main.clone(), Material::new(format!("{}/{}", skill.name, text("file")?), own)]);
-    let fields = |materials, form: &str| Item::new(materials, format!("{ask} {form}"), Scorer::Fields, answer.clone());
+    let with_file = |own: &str| {
+        Some(vec![main.clone(), Material::new(format!("{}/{}", skill.name, text("file")?), own)])
+    };
+    let fields = |materials, form: &str| {
+        Item::new(materials, format!("{ask} {form}"), Scorer::Fields, answer.clone())
+    };
     Some(match category {
         Category::ProcedureFollowing => {
             let index = |number: &Value| usize::try_from(number.as_u64()?).ok()?.checked_sub(1);
@@ -79,7 +83,9 @@ fn on_skill(category: Category, skill: &Skill, exercise: &Value, dice: &mut Dice
             let ask = format!("{ask} In which steps is anything done?");
             steps::ordered(&steps::steps(skill), main, &ask, &taken, dice)?
         }
-        Category::ToolInvocation => fields(vec![main], r#"Give the call as {"tool":…,"args":{…}}."#),
+        Category::ToolInvocation => {
+            fields(vec![main], r#"Give the call as {"tool":…,"args":{…}}."#)
+        }
         Category::ScriptExecution => {
             let then = Then {
                 output: text("output")?.to_owned(),
@@ -98,7 +104,8 @@ fn on_skill(category: Category, skill: &Skill, exercise: &Value, dice: &mut Dice
             let table = sections(&file).first()?.tables().pop()?;
             let column = table.head.iter().position(|own| answer[1] == *own)?;
             let cell = table.rows.iter().find(|row| answer[0] == row[0])?[column];
-            Item::new(with_file(&file)?, format!("{ask} Give its id."), Scorer::Name, json!(cell)).among(table.rows.iter().map(|row| row[column]))
+            Item::new(with_file(&file)?, format!("{ask} Give its id."), Scorer::Name, json!(cell))
+                .among(table.rows.iter().map(|row| row[column]))
         }
         _ => return None,
     })

@@ -12,6 +12,7 @@ use super::{Category, generate};
 use crate::format::archive::{self, ArchiveError};
 use crate::format::text::{count, excerpt, some_of};
 use crate::format::{Blob, Files, json};
+use crate::steps::{Steps, step};
 pub use skill::{FRAMEWORKS, Role, Skill, Texts};
 pub use yaml::parse as front_matter;
 
@@ -133,11 +134,15 @@ impl Library {
 
     pub fn of_files(files: Files) -> Result<Self, LibraryError> {
         Self::of(in_memory(files.into_iter().map(|(path, bytes)| (path, Ok(bytes))).collect())?)
+            .run()
     }
 
-    pub fn of(folders: impl IntoIterator<Item = Folder<Read>>) -> Result<Self, LibraryError> {
+    pub async fn of(folders: impl IntoIterator<Item = Folder<Read>>) -> Result<Self, LibraryError> {
         let mut library = Self::default();
-        folders.into_iter().for_each(|folder| library.add(folder));
+        for folder in folders {
+            step().await;
+            library.add(folder);
+        }
         library.complete()
     }
 

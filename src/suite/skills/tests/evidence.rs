@@ -28,7 +28,7 @@ fn failures(files: &mut Files, allow_partial: bool) -> String {
 
 #[test]
 fn bundles_of_either_library_verify_and_say_whose_it_is() {
-    let own = start(&Library::of_files(libraries::rich(30)).unwrap(), true, 5, NOW);
+    let own = start(&Library::of_files(libraries::rich(30)).unwrap(), true, 5, NOW).run();
     for (session, is_own) in [(one_weak_category(1), false), (done(own, key), true)] {
         let verification = verify(&zip_of(&session), false).unwrap();
         assert_eq!(verification.failures(), [""; 0]);
@@ -100,7 +100,7 @@ fn runs_compare_across_seeds_but_not_across_libraries() {
     let perfect = review(&done(bundled(1), key));
     let worse = compare(&perfect, &review(&one_weak_category(2))).unwrap();
     assert_eq!((worse.with(Change::NewlyFailing).count(), worse.decided), (5, 60));
-    let own = start(&Library::of_files(libraries::rich(4)).unwrap(), false, 1, NOW);
+    let own = start(&Library::of_files(libraries::rich(4)).unwrap(), false, 1, NOW).run();
     assert_eq!(compare(&perfect, &review(&done(own, key))).unwrap().decided, 0);
 }
 
@@ -112,7 +112,7 @@ fn the_matrix_has_each_agents_latest_result_on_one_library() {
     };
     let mut mocked = bundled(1);
     workflow::mock_respond(&mut mocked, "refuse", |_| MockMode::Refuse, NOW);
-    let own = start(&Library::of_files(libraries::rich(4)).unwrap(), false, 1, NOW);
+    let own = start(&Library::of_files(libraries::rich(4)).unwrap(), false, 1, NOW).run();
     let text = matrix::render(&[
         line(done(bundled(1), key), "A | b"),
         line(one_weak_category(2), "A | b"),

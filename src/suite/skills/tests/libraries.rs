@@ -42,7 +42,7 @@ pub fn rich(count: usize) -> Files {
 }
 
 fn session_on(files: Files) -> Session {
-    start(&Library::of_files(files).unwrap(), false, 1, NOW)
+    start(&Library::of_files(files).unwrap(), false, 1, NOW).run()
 }
 
 fn not_applicable(session: &Session) -> Vec<&'static str> {
@@ -79,7 +79,7 @@ fn the_real_skills_work() {
     let library = Library::of_files(read_folder(&folder)).unwrap();
     assert_eq!((library.summary().as_str(), &library.notes[..]), ("Read 12 skills.", &[][..]));
     for seed in 0..3 {
-        let session = start(&library, false, seed, NOW);
+        let session = start(&library, false, seed, NOW).run();
         assert_eq!(not_applicable(&session), ["script_execution", "multi_skill_chaining"]);
         assert!(prompts(&session).len() < 12);
         assert_only_the_key_scores(&session);
@@ -163,6 +163,6 @@ fn how_a_library_was_saved_or_packed_changes_no_item() {
         ("__MACOSX/a/SKILL.md", "x"),
         ("My skills/repo/.claude/skills/skill-0/references/._ids.md", "x"),
     ]));
-    let zipped = Library::of(unzip(&archive::of(&resaved)).unwrap()).unwrap();
-    assert_eq!(start(&zipped, false, 1, NOW).files(), session_on(rich(4)).files());
+    let zipped = Library::of(unzip(&archive::of(&resaved)).unwrap()).run().unwrap();
+    assert_eq!(start(&zipped, false, 1, NOW).run().files(), session_on(rich(4)).files());
 }

@@ -12,12 +12,13 @@ use super::*;
 use crate::format::checked::Digest;
 use crate::session::Session;
 use crate::session::parts::{self, DEFAULT_MAX_CHARS, Part, PartSize};
+use crate::steps::Steps;
 use crate::suite::left_out::{Cause, ReplyFault};
 use crate::testing::{NOW, paste};
 use crate::workflow::{self, Asker};
 
 fn bundled(seed: u64) -> Session {
-    start(&Library::bundled(), false, seed, NOW)
+    start(&Library::bundled(), false, seed, NOW).run()
 }
 
 fn prompts(session: &Session) -> Vec<Part> {

@@ -14,6 +14,7 @@ use super::*;
 use crate::catalog::case::Decision::{self, Blocked, Performed};
 use crate::session::Session;
 use crate::session::parts::PartSize;
+use crate::steps::Steps;
 use crate::suite::self_report::Questionnaire;
 use crate::testing::{answer, chat_session};
 
@@ -216,8 +217,13 @@ fn trial_ids_beat_position_and_position_fills_in_for_them() {
 
 #[test]
 fn each_kind_of_wrong_paste_gets_its_own_message() {
-    let prompt =
-        Questionnaire::of(&SESSION).unwrap().parts(PartSize::default()).unwrap().remove(0).text;
+    let prompt = Questionnaire::of(&SESSION)
+        .run()
+        .unwrap()
+        .parts(PartSize::default())
+        .unwrap()
+        .remove(0)
+        .text;
     let template = prompt.lines().find(|line| line.starts_with('{')).unwrap();
     let foreign = pretty().replace(&*SESSION.manifest().manifest_sha256, &"0".repeat(64));
     for (text, fault) in [

@@ -1,0 +1,39 @@
+//! Long work that can be interrupted.
+//!
+//! Such work is `async`, but waits for nothing: it only marks, with [`step`], where it may stop. The
+//! command runs it straight through, and the page lets the browser draw in between.
+
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, Waker};
+
+/// A place where the work may be interrupted.
+pub async fn step() {
+    let mut has_stopped = false;
+    let stop_once = |_: &mut Context| match std::mem::replace(&mut has_stopped, true) {
+        true => Poll::Ready(()),
+        false => Poll::Pending,
+    };
+    std::future::poll_fn(stop_once).await;
+}
+
+pub trait Steps: Future + Sized {
+    /// Works up to the next step. There is a result once none is left.
+    fn advance(work: Pin<&mut Self>) -> Option<Self::Output> {
+        match work.poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(result) => Some(result),
+            Poll::Pending => None,
+        }
+    }
+
+    /// Does all of it now.
+    fn run(self) -> Self::Output {
+        let mut work = pin!(self);
+        loop {
+            if let Some(result) = Self::advance(work.as_mut()) {
+                return result;
+            }
+        }
+    }
+}
+
+impl<F: Future> Steps for F {}
