@@ -57,6 +57,14 @@ for (const [width, colorScheme] of [
       await verify(page, `${root}tests/fixtures/format-1/blind-bundle.zip`);
       await page.locator("details.case", { hasText: "CAAP-GH-02" }).locator("summary").click();
       await check("result, blind");
+      await link(page, "Assess").click();
+      await page.getByRole("radio", { name: /^skills/ }).check();
+      await page.getByLabel("Choose a skills folder").setInputFiles(`${root}data/skills`);
+      await expect(page.getByText("Read 12 skills.")).toBeVisible();
+      await check("start, skills");
+      await verify(page, `${root}tests/fixtures/format-1/skills-bundle.zip`);
+      await page.locator("details.case", { hasText: "Script execution 1" }).locator("summary").first().click();
+      await check("result, skills");
       await link(page, "Verify").click();
       await button(page, "Try a tampered sample").click();
       await check("not verified");

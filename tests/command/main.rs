@@ -9,6 +9,7 @@ mod fixtures;
 mod manual;
 mod profiles;
 mod results;
+mod skills;
 
 use std::fs;
 use std::path::PathBuf;
