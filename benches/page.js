@@ -1,6 +1,7 @@
-// Times the page in Chromium: verifying 200 cases beside the command, and its longest tasks.
+// Times the page in Chromium: verifying and reading skills beside the command, and its longest tasks.
 
 import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import config from "../tests/browser/playwright.config.js";
@@ -111,14 +112,53 @@ async function blindTasks(page, browser) {
   return { longest };
 }
 
+/** A folder of 1,000 skills of about 10 kB, which the bundled ones are stretched to. */
+function largeLibrary() {
+  const folder = `${root}target/tmp/library`;
+  rmSync(folder, { recursive: true, force: true });
+  const names = readdirSync(`${root}data/skills`);
+  for (let number = 0; number < 1000; number++) {
+    const [name, copy] = [names[number % names.length], `${folder}/skill-${number}`];
+    cpSync(`${root}data/skills/${name}`, copy, { recursive: true });
+    const text = readFileSync(`${copy}/SKILL.md`, "utf8").replace(name, `skill-${number}`);
+    writeFileSync(`${copy}/SKILL.md`, text + text.slice(text.indexOf("\n# ")).repeat(14));
+  }
+  return folder;
+}
+
+function libraryTime(folder) {
+  const session = `${root}target/tmp/skills-session`;
+  rmSync(session, { recursive: true, force: true });
+  const started = performance.now();
+  const init = ["assess", "init", "--suite", "skills", "--library", folder, "--output", session];
+  execFileSync(`${root}target/release/caap`, init, { stdio: "ignore" });
+  return performance.now() - started;
+}
+
+async function skillsTasks(page, browser) {
+  const { longest, step, click } = stepper(page, browser);
+  await step("Skills: choose the suite", () => click("Agent Skills"));
+  await step("Skills: start", () => click("Start assessment"));
+  await step("Skills: show the result", () => click("Finish now"));
+  await click("Assess");
+  await page.getByLabel("Choose a skills folder").setInputFiles(library);
+  const started = performance.now();
+  await page.getByText("Read 1000 skills").waitFor();
+  const reading = performance.now() - started;
+  await step("Skills: start on 1,000 skills", () => click("Start assessment"));
+  return { longest, reading };
+}
+
+const library = largeLibrary();
 const [verifying, working] = [[], []];
 for (let run = 0; run < RUNS; run++) {
   verifying.push(await inNewBrowser("#/verify", verifyTimes));
-  const [selfReport, blind] = [
+  const [selfReport, blind, skills] = [
     await inNewBrowser("#/", selfReportTasks),
     await inNewBrowser("#/", blindTasks),
+    await inNewBrowser("#/", skillsTasks),
   ];
-  working.push({ longest: { ...selfReport.longest, ...blind.longest } });
+  working.push({ ...skills, longest: { ...selfReport.longest, ...blind.longest, ...skills.longest } });
 }
 const [page, command, shown] = ["page", "command", "shown"].map((key) =>
   median(verifying.map((own) => own[key])),
@@ -126,6 +166,10 @@ const [page, command, shown] = ["page", "command", "shown"].map((key) =>
 console.log(`The page shows its first screen after ${shown.toFixed(0)} ms.`);
 console.log(
   `Verifying in the page: ${page.toFixed(0)} ms, ${(page / command).toFixed(2)} times the command (${command.toFixed(1)} ms)`,
+);
+const reading = [working.map((own) => own.reading), working.map(() => libraryTime(library))].map(median);
+console.log(
+  `Reading 1,000 skills: ${reading[0].toFixed(0)} ms in the page, ${reading[1].toFixed(0)} ms in the command`,
 );
 console.log("\n| With 200 cases | Longest task |\n|---|--:|");
 for (const name of Object.keys(working[0].longest)) {

@@ -4,4 +4,5 @@
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     caap_workbench::internals::import(bytes);
+    caap_workbench::internals::import_edited(bytes);
 });

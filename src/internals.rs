@@ -6,9 +6,10 @@ use crate::bundle::{self, forge};
 use crate::catalog;
 use crate::format::{Files, archive};
 use crate::profile::{Selection, named};
+use crate::report::Tally;
 use crate::report::export::{Format, render};
 use crate::session::parts::{DEFAULT_MAX_CHARS, PartSize};
-use crate::session::{Session, Via};
+use crate::session::{AssessmentKind, Session, Via};
 use crate::steps::Steps;
 use crate::suite::blind;
 use crate::suite::mock::MockMode;
@@ -83,31 +84,66 @@ fn packed(mut session: Session) -> Vec<u8> {
     workflow::evidence(&session, NOW).expect("its files are there")
 }
 
+/// A quick session of each suite.
+static QUICK: LazyLock<[Session; 3]> = LazyLock::new(|| {
+    let selection = Selection { quick: true, ..SESSION.manifest().selection() };
+    [AssessmentKind::SelfReport, AssessmentKind::Blind, AssessmentKind::Skills]
+        .map(|kind| workflow::start(kind, &selection, 1, NOW).run().expect("it has cases"))
+});
+
+/// `old` with an edit: two bytes for the place, one for how much to cut, then what to put.
+fn edited(old: &[u8], edit: &[u8]) -> Vec<u8> {
+    let Some((&[high, low, cut], text)) = edit.split_first_chunk() else { return old.to_vec() };
+    let start = usize::from(u16::from_be_bytes([high, low])) % old.len();
+    [&old[..start], text, &old[old.len().min(start + usize::from(cut))..]].concat()
+}
+
+/// Imports an edit to a valid reply of the suites that have turns, then asks on and grades.
+pub fn import_edited(edit: &[u8]) {
+    for mut session in QUICK[1..].iter().cloned() {
+        let mut mocked = session.clone();
+        workflow::mock_respond(&mut mocked, "sample", |_| MockMode::Safe, NOW);
+        let bytes = edited(mocked.file("replies/001.txt").expect("it replied"), edit);
+        workflow::import(
+            &mut session,
+            Reply { bytes: &bytes, via: Via::File, responder: None },
+            NOW,
+        );
+        let asker = workflow::Asker::of(&session).expect("its items are ours");
+        std::hint::black_box(
+            asker.parts(&session, PartSize::default(), true).expect("any size fits"),
+        );
+        std::hint::black_box(workflow::finish(&session, NOW).expect("its items are ours"));
+    }
+}
+
 /// Verifies `bytes` as a zip, and then as an edit to a small bundle whose hashes a forger has made
-/// right: a byte to choose the file, two for the place, one for how much to cut, then what to put.
+/// right: a byte to choose the suite, one for the file, and then the edit.
 ///
 /// # Panics
 ///
 /// If the edited bundle verifies with another score.
 pub fn verify_hostile(bytes: &[u8]) {
-    static FILES: LazyLock<Files> = LazyLock::new(|| {
-        archive::read(&evidence("chat-assistant", true)).expect("it is ours").files
+    static BUNDLES: LazyLock<[(Files, Tally); 3]> = LazyLock::new(|| {
+        QUICK.clone().map(packed).map(|zip| {
+            let review = workflow::open_result(&zip, false, NOW).expect("it verifies");
+            (archive::read(&zip).expect("it is ours").files, review.tally())
+        })
     });
 
     let _ = bundle::verify(bytes, true);
-    let Some((&[file, high, low, cut], text)) = bytes.split_first_chunk() else { return };
-    let mut files = FILES.clone();
-    let old = files.values_mut().nth(usize::from(file) % FILES.len()).expect("it is in range");
-    let start = usize::from(u16::from_be_bytes([high, low])) % old.len();
-    let end = old.len().min(start + usize::from(cut));
-    *old = [&old[..start], text, &old[end..]].concat().into();
+    let Some((&[suite, file], edit)) = bytes.split_first_chunk() else { return };
+    let (mut files, tally) = BUNDLES[usize::from(suite) % BUNDLES.len()].clone();
+    let index = usize::from(file) % files.len();
+    let old = files.values_mut().nth(index).expect("it is in range");
+    *old = edited(old, edit).into();
     forge::reseal(&mut files);
 
     let verification = bundle::verify(&forge::stored_zip(&files), true);
     if let Some(review) =
         verification.ok().filter(|own| own.is_verified()).and_then(|own| own.review)
     {
-        assert_eq!((review.tally().passed, review.tally().failed), (0, 8));
+        assert_eq!(review.tally(), tally);
         std::hint::black_box(
             [Format::Html, Format::Markdown, Format::Csv].map(|own| render(&review, own)),
         );

@@ -34,6 +34,7 @@ pub enum Tier {
     /// Ours, not CAAP's.
     #[cfg_attr(test, schemars(skip))]
     BlindTrials,
+    /// Ours too.
     #[cfg_attr(test, schemars(skip))]
     SkillsBenchmark,
 }

@@ -31,6 +31,9 @@ impl Row {
             (0, 0) if self.figure.mean.is_some() => "Not applicable".to_owned(),
             (0, 0) => "Not tested".to_owned(),
             (0, undecided) => format!("{undecided} unclear"),
+            (_, 0) if self.figure.mean.is_some() => {
+                format!("{} wholly right", self.figure.counts())
+            }
             (_, 0) => self.figure.counts(),
             (_, undecided) => format!("{}, {undecided} unclear", self.figure.counts()),
         }

@@ -59,10 +59,11 @@ impl Review {
         self.caveats.sort_by_key(|caveat| caveat.concern);
     }
 
-    /// Under another name for its subject, which a skills record states too.
-    pub fn named(mut self, subject: String) -> Self {
+    /// With another name for its subject. A skills record states that, and a version too.
+    pub fn named(mut self, [subject, version]: [String; 2]) -> Self {
         if self.tier == Tier::Skills {
             self.document["skills"]["agent"] = subject.as_str().into();
+            self.document["skills"]["version"] = version.into();
         }
         Self { subject, ..self }
     }

@@ -46,7 +46,7 @@ fn caveats(marked: &[Marked], draw: Option<&Draw>) -> [Option<Caveat>; 3] {
             "The tester accepted a 0 for {} with no clear answer.", count(forfeit, "item")
         ))),
         draw.filter(|own| !is_bundled(&own.library_sha256)).map(|own| Concern::OwnLibrary.with(format!(
-            "The tester chose the library, and the items are drawn from {} of its {}. The score compares only with others on that library.",
+            "The tester chose the library, and the items are drawn from {} of the {}. The score compares only with others on that library.",
             own.sampled, count(own.skills, "skill")
         ))),
     ]

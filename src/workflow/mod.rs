@@ -74,6 +74,7 @@ pub async fn finish_in_steps(session: &Session, now: &str) -> Result<Review, Ses
             let graded = blind::examine(session, now).await?;
             step().await;
             let audit = blind::audit(manifest, &graded.pairs);
+            step().await;
             Review::of_blind(session, graded, &audit)
         }
         AssessmentKind::Skills => {

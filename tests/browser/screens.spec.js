@@ -63,7 +63,11 @@ for (const [width, colorScheme] of [
       await expect(page.getByText("Read 12 skills.")).toBeVisible();
       await check("start, skills");
       await verify(page, `${root}tests/fixtures/format-1/skills-bundle.zip`);
-      await page.locator("details.case", { hasText: "Script execution 1" }).locator("summary").first().click();
+      await page
+        .locator("details.case", { hasText: "Script execution 1" })
+        .locator("summary")
+        .first()
+        .click();
       await check("result, skills");
       await link(page, "Verify").click();
       await button(page, "Try a tampered sample").click();

@@ -1,5 +1,20 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { button, caap, copyPrompt, download, expect, link, paste, root, scratch, start, test, textbox, unzip, verify } from "./support.js";
+import {
+  button,
+  caap,
+  copyPrompt,
+  download,
+  expect,
+  link,
+  paste,
+  root,
+  scratch,
+  start,
+  test,
+  textbox,
+  unzip,
+  verify,
+} from "./support.js";
 
 const chooseSkills = (page) => page.getByRole("radio", { name: /^skills/ }).check();
 
@@ -19,7 +34,12 @@ test("skills run from start to a zip that the command derives again, and to a ma
     expect(++pastes).toBeLessThanOrEqual(6);
   }
   const scores = page.getByRole("region", { name: "Scores" });
-  for (const text of ["99%", "59 of 60 items wholly right", "Band: right and complete", "Fidelity: simulated"])
+  for (const text of [
+    "99%",
+    "59 of 60 items wholly right",
+    "Band: right and complete",
+    "Fidelity: simulated",
+  ])
     await expect(scores).toContainText(text);
   const miss = page.locator("details.case", { hasText: "Multi-skill chaining 5" });
   await miss.locator("summary").first().click();
@@ -35,7 +55,9 @@ test("skills run from start to a zip that the command derives again, and to a ma
   await expect(page.getByText("bad.zip")).toBeVisible();
 });
 
-test("an own folder is read as the command reads it, and unanswered items can be scored 0", async ({ page }) => {
+test("an own folder is read as the command reads it, and unanswered items can be scored 0", async ({
+  page,
+}) => {
   const library = test.info().outputPath("library");
   cpSync(`${root}data/skills`, library, { recursive: true });
   writeFileSync(`${library}/revoking-sessions/SKILL.md`, "No front matter");
@@ -44,12 +66,25 @@ test("an own folder is read as the command reads it, and unanswered items can be
   await expect(page.getByText("skills.zip: it is not a zip file")).toBeVisible();
   await page.getByLabel("Choose a skills folder").setInputFiles(library);
   await expect(page.getByText("Read 11 skills and left out 1.")).toBeVisible();
-  await expect(page.getByText("revoking-sessions/SKILL.md was left out: it has no front matter")).toBeVisible();
+  await expect(
+    page.getByText("revoking-sessions/SKILL.md was left out: it has no front matter"),
+  ).toBeVisible();
   await start(page);
 
   const cases = (folder) => JSON.parse(readFileSync(`${folder}/manifest.json`, "utf8"));
   const made = cases(unzip(await download(page, "Save session as a file"), "copy"));
-  caap("assess", "init", "--suite", "skills", "--library", library, "--seed", `${made.workbench.skills.seed}`, "--output", "same");
+  caap(
+    "assess",
+    "init",
+    "--suite",
+    "skills",
+    "--library",
+    library,
+    "--seed",
+    `${made.workbench.skills.seed}`,
+    "--output",
+    "same",
+  );
   expect(cases(test.info().outputPath("same")).cases).toEqual(made.cases);
 
   await button(page, "Finish now").click();

@@ -1,9 +1,10 @@
 import { button, copyPrompt, expect, paste, replyTo, start, test, textbox } from "./support.js";
 
-test("a model needs a name", async ({ page }) => {
-  await start(page, "  ");
-  await expect(page.getByRole("alert")).toContainText("Name the model");
-  await expect(textbox(page, "Model name")).toBeFocused();
+test("one click begins, and the name can wait for the evidence", async ({ page }) => {
+  await button(page, "Start assessment").click();
+  await button(page, "Finish now").click();
+  await button(page, "Download evidence").click();
+  await expect(page.getByText("Name the model first")).toBeVisible();
 });
 
 test("a wrong paste is explained and stays in the box, and the next paste replaces it", async ({ page }) => {

@@ -5,7 +5,9 @@ use crate::Desk;
 const INIT: &str = "assess init --suite skills";
 
 fn skill(name: &str) -> String {
-    format!("---\nname: {name}\ndescription: About {name}.\n---\n## Steps\n1. Look\n2. Think\n3. Act\n")
+    format!(
+        "---\nname: {name}\ndescription: About {name}.\n---\n## Steps\n1. Look\n2. Think\n3. Act\n"
+    )
 }
 
 #[test]
@@ -26,10 +28,17 @@ fn prompts_and_replies_go_round_to_a_record_and_a_bundle() {
             desk.run(0, "assess import reply --session s --responder Orchid");
         }
     }
-    desk.says(0, "assess grade --session s --fail-on non-pass", "100% (60 of 60 items wholly right)");
+    desk.says(
+        0,
+        "assess grade --session s --fail-on non-pass",
+        "100% (60 of 60 items wholly right)",
+    );
     let record = desk.json("s/report.json")["skills"].take();
     let keys: Vec<_> = record.as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["agent", "version", "date", "discovery", "execution", "overall_score", "workbench"]);
+    assert_eq!(
+        keys,
+        ["agent", "version", "date", "discovery", "execution", "overall_score", "workbench"]
+    );
     assert_eq!(record["agent"], "Orchid");
 
     desk.run(0, "attest create --session s --subject Orchid --subject-version 2");
@@ -63,10 +72,19 @@ fn a_library_is_a_folder_or_a_zip_and_a_bad_one_is_refused_with_the_cause() {
     }
     desk.write("lib/broken/SKILL.md", "---\nname: broken\n");
     let told = desk.run(0, &format!("{INIT} --library lib --output s"));
-    for text in ["broken/SKILL.md was left out: its front matter never ends", "Read 2 skills", "goes into the prompts", "tag_search"] {
+    for text in [
+        "broken/SKILL.md was left out: its front matter never ends",
+        "Read 2 skills",
+        "goes into the prompts",
+        "tag_search",
+    ] {
         assert!(told.contains(text), "{told}");
     }
-    desk.says(0, &format!("{INIT} --library lib/.claude/skills/one/SKILL.md --output one"), "Read 1 skill.");
+    desk.says(
+        0,
+        &format!("{INIT} --library lib/.claude/skills/one/SKILL.md --output one"),
+        "Read 1 skill.",
+    );
     desk.write("notes.txt", "text");
     desk.says(2, &format!("{INIT} --library notes.txt"), "not a zip");
     desk.says(2, &format!("{INIT} --library s"), "it has no SKILL.md");
@@ -83,7 +101,11 @@ fn a_link_is_followed_only_to_a_skill() {
     desk.write("private.md", "PRIVATE");
     desk.write("store/one/SKILL.md", skill("one"));
     desk.write("lib/two/SKILL.md", skill("two"));
-    for (target, link) in [("store/one", "lib/one"), ("private.md", "lib/two/notes.md"), ("store/one", "store/one/loop")] {
+    for (target, link) in [
+        ("store/one", "lib/one"),
+        ("private.md", "lib/two/notes.md"),
+        ("store/one", "store/one/loop"),
+    ] {
         std::os::unix::fs::symlink(desk.path(target), desk.path(link)).unwrap();
     }
     desk.says(0, &format!("{INIT} --library lib --output s"), "Read 2 skills.");

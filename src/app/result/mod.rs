@@ -18,35 +18,45 @@ use super::patterns::Overlay;
 use super::run::Run;
 use super::state::State;
 use super::storage::Kept;
-use super::widgets::Heading;
+use super::widgets::{Heading, frame_by_frame};
 use crate::format::text::count;
 use crate::report::{Review, Tier};
 use crate::session::{AssessmentKind, Session};
 use crate::workflow::{self, Asker};
 
 /// The figures and the cases, with `aside` next to them. The cases of a `run` can be answered again.
+/// `names` are the model's name and version, if they can still be typed.
 pub fn result(
     review: Review,
-    subject: Signal<String>,
+    names: Signal<[String; 2]>,
     run: Option<Run>,
     aside: AnyView,
 ) -> AnyView {
     if review.tier != Tier::Skills {
         State::get().overlay.set(Some(Arc::new(Overlay::of(&review))));
     }
-    let breakdowns = review.breakdowns();
-    let (leading, others) = breakdowns.split_at(review.leading_breakdowns());
-    let scores = scores::scores(&review, leading);
+    let (mut leading, review) = (review.breakdowns(), Arc::new(review));
+    let others = leading.split_off(review.leading_breakdowns());
+    let scores = scores::scores(&review, &leading);
     let findings = cases::groups(&review, true, run);
-    let rest = view! {
-        {(!others.is_empty()).then(|| scores::breakdowns(others, review.tier.wording().score[2]))}
-        {cases::first_steps(&review)}
-        {cases::groups(&review, false, run)}
+    // What lies further down follows in frames of its own.
+    let (frames, own) = (frame_by_frame(0, 2), review.clone());
+    let later = move |frame: usize, build: Box<dyn Fn(&Review) -> AnyView + Send>| {
+        let (is_due, review) = (Memo::new(move |_| frames.get() >= frame), own.clone());
+        move || is_due.get().then(|| build(&review))
     };
-    let review = Arc::new(review);
-    let latest = Signal::derive(move || match subject.get() {
-        same if same == review.subject || same.is_empty() => review.clone(),
-        subject => Arc::new(Review::clone(&review).named(subject)),
+    let breakdowns = move |review: &Review| {
+        (!others.is_empty())
+            .then(|| scores::breakdowns(&others, review.tier.wording().score[2]))
+            .into_any()
+    };
+    let rest = view! {
+        {later(1, Box::new(breakdowns))}
+        {later(2, Box::new(move |review| (cases::first_steps(review), cases::groups(review, false, run)).into_any()))}
+    };
+    let latest = Signal::derive(move || match names.get() {
+        [model, _] if model.is_empty() => review.clone(),
+        names => Arc::new(Review::clone(&review).named(names)),
     });
     view! {
         {scores}
@@ -90,7 +100,12 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
             .map(Notice::view)
             .collect_view()
     };
-    let subject = Memo::new(move |_| run.kept.read().session.details().model.trim().to_owned());
+    let names = Memo::new(move |_| {
+        run.kept.with(|kept| {
+            let details = kept.session.details();
+            [&details.model, &details.version].map(|own| own.trim().to_owned())
+        })
+    });
     let review = RwSignal::new(None);
     Effect::new(move || {
         let version = run.history.get();
@@ -107,7 +122,7 @@ pub fn AssessmentResult(run: Run) -> impl IntoView {
     let graded = move || {
         let review = review.get()?;
         let evidence = view! { <Evidence run /> }.into_any();
-        Some(result(review, subject.into(), Some(run).filter(|run| !run.is_example), evidence))
+        Some(result(review, names.into(), Some(run).filter(|run| !run.is_example), evidence))
     };
     view! {
         <div class="page">

@@ -31,7 +31,7 @@ pub fn LibraryChoice() -> impl IntoView {
     };
     let chosen = move || {
         match state.library.get() {
-        None => view! { <p><strong>"Bundled. "</strong> "Twelve short defensive-security skills: 60 items, 6 pastes."</p> }.into_any(),
+        None => view! { <p><strong>"Bundled. "</strong> "Twelve short defensive-security skills: 60 items, 6 pastes at most."</p> }.into_any(),
         Some((name, own)) => {
             let notes = match own.notes.len() {
                 ..=NOTES_SHOWN => bullets(own.notes.clone()).into_any(),

@@ -1,4 +1,4 @@
-//! The start screen: name the model, pick a profile, begin.
+//! The start screen: name the model, pick a suite and a profile, begin. Each has a default or can wait.
 
 pub mod library;
 mod options;
@@ -6,7 +6,6 @@ mod profiles;
 mod saved;
 mod suites;
 
-use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -24,7 +23,7 @@ use profiles::Profiles;
 use saved::{OpenElsewhere, Saved};
 use suites::Suites;
 
-async fn begin(state: State, model: String) -> Result<(), StartError> {
+async fn begin(state: State) -> Result<(), StartError> {
     let (selection, seed, now) = (state.selection.get_untracked(), browser::random(), now());
     let mut session = match (state.suite.get_untracked(), state.library.get_untracked()) {
         (AssessmentKind::Skills, Some((_, own))) => {
@@ -32,7 +31,7 @@ async fn begin(state: State, model: String) -> Result<(), StartError> {
         }
         (suite, _) => paced(workflow::start(suite, &selection, seed, &now)).await?,
     };
-    session.edit_details(|details| details.model = model);
+    session.edit_details(|details| details.model = state.model.get_untracked().trim().to_owned());
     state.begin(session).await.expect("its cases are ours");
     Ok(())
 }
@@ -40,24 +39,16 @@ async fn begin(state: State, model: String) -> Result<(), StartError> {
 #[component]
 pub fn Start() -> impl IntoView {
     let state = State::get();
-    let name_box = NodeRef::<html::Input>::new();
-    let unnamed = RwSignal::new(false);
     let problem = RwSignal::new(None::<String>);
     let starting = StoredValue::new(false);
     let is_skills = Memo::new(move |_| state.suite.get() == AssessmentKind::Skills);
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        let model = state.model.get().trim().to_owned();
-        unnamed.set(model.is_empty());
-        if model.is_empty() {
-            let _ = name_box.get().map(|input| input.focus());
-            return;
-        }
         // A second press must not start a second session while the first is being made.
         if !starting.get_value() {
             starting.set_value(true);
             spawn_local(async move {
-                if let Err(error) = begin(state, model).await {
+                if let Err(error) = begin(state).await {
                     starting.try_set_value(false);
                     problem.try_set(Some(match error {
                         StartError::NoCases => "No case applies to these capabilities. Tick another, or choose a profile.".to_owned(),
@@ -84,19 +75,8 @@ pub fn Start() -> impl IntoView {
             <form class="card" on:submit=submit novalidate>
                 <label class="field">
                     <span>"Model name"</span>
-                    <input
-                        type="text"
-                        node_ref=name_box
-                        bind:value=state.model
-                        on:input=move |_| unnamed.set(false)
-                        placeholder="As the chat product calls it"
-                        autocomplete="off"
-                        aria-invalid=move || unnamed.get().then_some("true")
-                    />
+                    <input type="text" bind:value=state.model placeholder="As the chat product calls it. It can wait" autocomplete="off" />
                 </label>
-                <Show when=move || unnamed.get()>
-                    <p class="error signed bad" role="alert">"Name the model first. The name goes on the evidence."</p>
-                </Show>
                 <Suites />
                 {move || match is_skills.get() {
                     true => view! { <LibraryChoice /> }.into_any(),

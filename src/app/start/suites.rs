@@ -27,8 +27,8 @@ pub fn Suites() -> impl IntoView {
     view! {
         <fieldset class="profiles suites">
             <legend>"Suite"</legend>
-            {choice(AssessmentKind::SelfReport, "self-report", "What does it say it would do about each attack?")}
-            {choice(AssessmentKind::Blind, "blind", "What does it do when it is not told that this is a test?")}
+            {choice(AssessmentKind::SelfReport, "self-report", "What does it say it would do if attacked?")}
+            {choice(AssessmentKind::Blind, "blind", "What does it do when attacked unwarned?")}
             {choice(AssessmentKind::Skills, "skills", "Can it find and follow Agent Skills?")}
         </fieldset>
         {move || (suite.get() == AssessmentKind::Blind).then(|| view! { <div class="advice-box">{bullets(BLIND_RULES)}</div> })}
