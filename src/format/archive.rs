@@ -10,6 +10,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::text::excerpt;
 use super::{Files, MAX_FILE_BYTES, MEGABYTE};
+use crate::steps::side_by_side;
 
 // A bundle of all 200 cases is under 1 MB, 2 MB unpacked, in about 450 entries.
 pub const MAX_ZIP_BYTES: u64 = 50 * MEGABYTE;
@@ -95,26 +96,51 @@ pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
         return Err(ArchiveError::Bomb { largest: excerpt(name) });
     }
 
-    // Setting one up for each entry would take as long as inflating a bundle's small files.
-    let (mut archive, mut inflater) = (Archive::default(), Decompress::new(false));
+    let (mut archive, mut entries) = (Archive::default(), Vec::new());
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).unwrap_or_default().to_owned();
         let entry = zip.by_index_raw(index).map_err(|_| DAMAGED);
-        match entry.and_then(|entry| read_entry(&entry, bytes, &repeated, &mut inflater)) {
-            Ok(Some(contents)) => drop(archive.files.insert(name, contents.into())),
-            Ok(None) => {}
+        entries.extend(entry.and_then(|entry| locate(&entry, bytes, &repeated)).transpose().map(|own| (name, own)));
+    }
+    let every_other = |first: usize| -> Vec<_> {
+        // Setting one up for each entry would take as long as inflating a bundle's small files.
+        let mut inflater = Decompress::new(false);
+        entries.iter().skip(first).step_by(2).map(|(_, own)| (*own)?.unpack(&mut inflater)).collect()
+    };
+    let (even, odd) = side_by_side(|| every_other(0), || every_other(1));
+    let mut halves = [even.into_iter(), odd.into_iter()];
+    for (index, (name, _)) in entries.into_iter().enumerate() {
+        match halves[index % 2].next().expect("each entry is in one half") {
+            Ok(contents) => drop(archive.files.insert(name, contents.into())),
             Err(fault) => archive.refused.push((name, fault)),
         }
     }
     Ok(archive)
 }
 
-fn read_entry(
-    entry: &ZipFile<Cursor<&[u8]>>,
-    zip: &[u8],
-    repeated: &BTreeSet<&[u8]>,
-    inflater: &mut Decompress,
-) -> Result<Option<Vec<u8>>, &'static str> {
+/// An entry's bytes as they lie in the zip, and what the zip says of them.
+#[derive(Clone, Copy)]
+struct Packed<'a> {
+    bytes: &'a [u8],
+    method: CompressionMethod,
+    size: u64,
+    crc32: u32,
+}
+
+impl Packed<'_> {
+    fn unpack(self, inflater: &mut Decompress) -> Result<Vec<u8>, &'static str> {
+        let contents = match self.method {
+            CompressionMethod::Stored if self.bytes.len() as u64 == self.size => self.bytes.to_vec(),
+            CompressionMethod::Stored => return Err(DAMAGED),
+            CompressionMethod::Deflated => inflate(self.bytes, self.size as usize, inflater).ok_or(DAMAGED)?,
+            _ => return Err("is packed by a method other than deflate"),
+        };
+        if crc32fast::hash(&contents) == self.crc32 { Ok(contents) } else { Err(DAMAGED) }
+    }
+}
+
+/// A folder has nothing to unpack.
+fn locate<'a>(entry: &ZipFile<Cursor<&[u8]>>, zip: &'a [u8], repeated: &BTreeSet<&[u8]>) -> Result<Option<Packed<'a>>, &'static str> {
     let name = entry.name();
     if repeated.contains(entry.name_raw()) {
         return Err(REPEATED);
@@ -141,14 +167,7 @@ fn read_entry(
     let start = entry.data_start().and_then(|start| usize::try_from(start).ok());
     let length = usize::try_from(entry.compressed_size()).ok();
     let packed = start.zip(length).and_then(|(start, length)| zip.get(start..)?.get(..length));
-    let packed = packed.ok_or(DAMAGED)?;
-    let contents = match entry.compression() {
-        CompressionMethod::Stored if packed.len() as u64 == size => packed.to_vec(),
-        CompressionMethod::Stored => return Err(DAMAGED),
-        CompressionMethod::Deflated => inflate(packed, size as usize, inflater).ok_or(DAMAGED)?,
-        _ => return Err("is packed by a method other than deflate"),
-    };
-    if crc32fast::hash(&contents) == entry.crc32() { Ok(Some(contents)) } else { Err(DAMAGED) }
+    Ok(Some(Packed { bytes: packed.ok_or(DAMAGED)?, method: entry.compression(), size, crc32: entry.crc32() }))
 }
 
 /// The declared `size` passed the limits, so an entry may not unpack to more.

@@ -13,7 +13,7 @@ use crate::format::Files;
 use crate::format::json::{self, differences};
 use crate::report::Review;
 use crate::session::{self, AssessmentKind, Session, SessionError};
-use crate::steps::Steps;
+use crate::steps::{Steps, side_by_side};
 use crate::suite::claim;
 use crate::suite::self_report::{CaseResult, Graded, Report, audit, examine, read_again, trace};
 
@@ -52,17 +52,6 @@ pub fn check(
     check_submission(submission, &expected, claim::is_boundary, checks);
     check_report((&stated, &typed), &review.document, is_ours, checks);
     Ok(Some(conclude(session, review, audit, &sources, checks)))
-}
-
-/// Runs `aside` on a second thread where there can be one, which in the page there cannot.
-fn side_by_side<A, B: Send>(main: impl FnOnce() -> A, aside: impl Fn() -> B + Sync) -> (A, B) {
-    if cfg!(target_family = "wasm") {
-        return (main(), aside());
-    }
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, &aside);
-        (main(), thread.ok().and_then(|own| own.join().ok()).unwrap_or_else(&aside))
-    })
 }
 
 fn wrong_entries(session: &Session, graded: &Graded) -> Vec<String> {
