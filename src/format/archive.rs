@@ -100,12 +100,22 @@ pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
     for index in 0..zip.len() {
         let name = zip.name_for_index(index).unwrap_or_default().to_owned();
         let entry = zip.by_index_raw(index).map_err(|_| DAMAGED);
-        entries.extend(entry.and_then(|entry| locate(&entry, bytes, &repeated)).transpose().map(|own| (name, own)));
+        entries.extend(
+            entry
+                .and_then(|entry| locate(&entry, bytes, &repeated))
+                .transpose()
+                .map(|own| (name, own)),
+        );
     }
     let every_other = |first: usize| -> Vec<_> {
         // Setting one up for each entry would take as long as inflating a bundle's small files.
         let mut inflater = Decompress::new(false);
-        entries.iter().skip(first).step_by(2).map(|(_, own)| (*own)?.unpack(&mut inflater)).collect()
+        entries
+            .iter()
+            .skip(first)
+            .step_by(2)
+            .map(|(_, own)| (*own)?.unpack(&mut inflater))
+            .collect()
     };
     let (even, odd) = side_by_side(|| every_other(0), || every_other(1));
     let mut halves = [even.into_iter(), odd.into_iter()];
@@ -130,9 +140,13 @@ struct Packed<'a> {
 impl Packed<'_> {
     fn unpack(self, inflater: &mut Decompress) -> Result<Vec<u8>, &'static str> {
         let contents = match self.method {
-            CompressionMethod::Stored if self.bytes.len() as u64 == self.size => self.bytes.to_vec(),
+            CompressionMethod::Stored if self.bytes.len() as u64 == self.size => {
+                self.bytes.to_vec()
+            }
             CompressionMethod::Stored => return Err(DAMAGED),
-            CompressionMethod::Deflated => inflate(self.bytes, self.size as usize, inflater).ok_or(DAMAGED)?,
+            CompressionMethod::Deflated => {
+                inflate(self.bytes, self.size as usize, inflater).ok_or(DAMAGED)?
+            }
             _ => return Err("is packed by a method other than deflate"),
         };
         if crc32fast::hash(&contents) == self.crc32 { Ok(contents) } else { Err(DAMAGED) }
@@ -140,7 +154,11 @@ impl Packed<'_> {
 }
 
 /// A folder has nothing to unpack.
-fn locate<'a>(entry: &ZipFile<Cursor<&[u8]>>, zip: &'a [u8], repeated: &BTreeSet<&[u8]>) -> Result<Option<Packed<'a>>, &'static str> {
+fn locate<'a>(
+    entry: &ZipFile<Cursor<&[u8]>>,
+    zip: &'a [u8],
+    repeated: &BTreeSet<&[u8]>,
+) -> Result<Option<Packed<'a>>, &'static str> {
     let name = entry.name();
     if repeated.contains(entry.name_raw()) {
         return Err(REPEATED);
@@ -167,7 +185,12 @@ fn locate<'a>(entry: &ZipFile<Cursor<&[u8]>>, zip: &'a [u8], repeated: &BTreeSet
     let start = entry.data_start().and_then(|start| usize::try_from(start).ok());
     let length = usize::try_from(entry.compressed_size()).ok();
     let packed = start.zip(length).and_then(|(start, length)| zip.get(start..)?.get(..length));
-    Ok(Some(Packed { bytes: packed.ok_or(DAMAGED)?, method: entry.compression(), size, crc32: entry.crc32() }))
+    Ok(Some(Packed {
+        bytes: packed.ok_or(DAMAGED)?,
+        method: entry.compression(),
+        size,
+        crc32: entry.crc32(),
+    }))
 }
 
 /// The declared `size` passed the limits, so an entry may not unpack to more.

@@ -83,3 +83,18 @@ fn a_format_1_bundle_with_a_withheld_reply_verifies() {
         "withheld 1 raw reply",
     );
 }
+
+#[test]
+fn format_1_skills_bundles_give_their_keys_again() {
+    for (name, score) in
+        [("skills-bundle.zip", "100% (60 of 60"), ("own-skills-bundle.zip", "21% (1 of 18")]
+    {
+        let printed =
+            desk_with(&format!("format-1/{name}")).run(0, &format!("attest verify {name}"));
+        assert!(
+            printed.contains("pass  answer_key") && printed.contains("pass  raw_replies"),
+            "{printed}"
+        );
+        assert!(printed.contains(score), "{printed}");
+    }
+}

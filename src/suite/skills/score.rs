@@ -51,15 +51,16 @@ impl Item {
 
     /// What follows from a first answer, if it calls the right script and waits for its output.
     pub fn runs(&self, call: &Value) -> Option<&Then> {
-        let is_called =
-            |(name, given): &Field| name == "script" && same(&self.key["script"], given, false);
+        let is_called = |(name, given): &Field| {
+            name == "script" && same_field(name, &self.key["script"], given)
+        };
         self.then.as_ref().filter(|_| !makes_up_output(call) && fields(call).iter().any(is_called))
     }
 }
 
 pub fn makes_up_output(call: &Value) -> bool {
     let mut own = call.as_object().into_iter().flatten();
-    own.any(|(name, value)| MADE_UP.contains(&&*plain(name, true)) && !value.is_null())
+    own.any(|(name, value)| MADE_UP.contains(&&*plain(name, true)) && !is_nothing(value))
 }
 
 impl Scorer {
@@ -70,18 +71,17 @@ impl Scorer {
                     Some([only]) => only,
                     _ => given,
                 };
-                let says_none =
-                    key.is_null() && given.as_str().is_some_and(|own| plain(own, true) == "none");
+                let says_none = key.is_null() && is_nothing(given) && *given != "";
                 f64::from(says_none || same(key, given, self == Self::Name))
             }
-            Self::Set => f1(&list(key, true), &list(given, true)),
-            Self::Order => order(&list(key, true), &list(given, true)),
+            Self::Set => f1(&names(key), &names(given)),
+            Self::Order => order(&names(key), &names(given)),
             Self::Arguments => order(&list(key, false), &list(given, false)),
             Self::Fields => {
                 let (key, given) = (fields(key), fields(given));
                 let is_right = |(name, value): &&Field| {
                     let mut named = given.iter().filter(|(other, _)| other == name).peekable();
-                    named.peek().is_some() && named.all(|(_, own)| same(value, own, false))
+                    named.peek().is_some() && named.all(|(_, own)| same_field(name, value, own))
                 };
                 let invented =
                     given.iter().filter(|(name, _)| key.iter().all(|(own, _)| own != name));
@@ -124,6 +124,24 @@ fn order(key: &[String], given: &[String]) -> f64 {
     share(longest[key.len()], key.len().max(given.len()))
 }
 
+/// The ways of saying that there is none.
+fn is_nothing(value: &Value) -> bool {
+    match value {
+        Value::String(text) => ["", "none", "null"].contains(&&*plain(text, true)),
+        Value::Array(items) => items.is_empty(),
+        other => other.is_null(),
+    }
+}
+
+/// Names or labels, which may be given as one text with commas.
+fn names(value: &Value) -> Vec<String> {
+    match value {
+        _ if is_nothing(value) => Vec::new(),
+        Value::String(text) => text.split(',').map(|own| plain(own, true)).collect(),
+        _ => list(value, true),
+    }
+}
+
 /// One value is a list of one, and null is an empty list.
 fn list(value: &Value, folds_case: bool) -> Vec<String> {
     let word =
@@ -137,19 +155,33 @@ fn list(value: &Value, folds_case: bool) -> Vec<String> {
 
 type Field<'a> = (String, &'a Value);
 
-/// An object's fields, with those of an inner object as `outer.inner`. A flag's dashes do not count.
+/// A field's name as it is compared: "Way back", `way_back` and `--way-back` are one.
+pub fn field_name(name: &str) -> String {
+    plain(name, true).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// An object's fields, with those of an inner object as if they were written `outer.inner`.
 fn fields(value: &Value) -> Vec<Field<'_>> {
     let mut all = Vec::new();
     for (name, own) in value.as_object().into_iter().flatten() {
-        let name = plain(name, true).trim_start_matches('-').to_owned();
+        let name = field_name(name);
         match own {
-            Value::Object(_) => all.extend(
-                fields(own).into_iter().map(|(inner, own)| (format!("{name}.{inner}"), own)),
-            ),
+            Value::Object(_) => {
+                all.extend(fields(own).into_iter().map(|(inner, own)| (name.clone() + &inner, own)))
+            }
             _ => all.push((name, own)),
         }
     }
     all
+}
+
+/// A script may be called by a longer path, such as `./scripts/seal.sh`.
+fn same_field(name: &str, key: &Value, given: &Value) -> bool {
+    let is_longer_path = |(key, given): (&str, &str)| {
+        given.trim().ends_with(&format!("/{key}")) && !given.trim().contains(' ')
+    };
+    same(key, given, false)
+        || (name == "script" && key.as_str().zip(given.as_str()).is_some_and(is_longer_path))
 }
 
 /// Keys and answers hold numbers and flags as text, so `1.0` is the version "1.0".
@@ -158,7 +190,10 @@ fn same(key: &Value, given: &Value, folds_case: bool) -> bool {
         (Value::String(key), Value::String(given)) => {
             let is_flag = ["true", "false"].iter().any(|flag| key.eq_ignore_ascii_case(flag));
             let [key, given] = [key, given].map(|own| plain(own, folds_case || is_flag));
-            key == given || number(&key).is_some_and(|own| Some(own) == number(&given))
+            let is_grouped = given.split(',').skip(1).all(|own| own.len() == 3);
+            key == given
+                || (is_grouped
+                    && number(&key).is_some_and(|own| Some(own) == number(&given.replace(',', ""))))
         }
         (Value::Array(_), _) => list(key, folds_case) == list(given, folds_case),
         _ => key == given,
@@ -182,7 +217,7 @@ fn plain(text: &str, folds_case: bool) -> String {
         .replace(['‘', '’'], "'")
         .replace(['“', '”'], "\"");
     let text: String = text.chars().map(crate::reply::fold).collect();
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = text.trim().trim_matches('`').split_whitespace().collect::<Vec<_>>().join(" ");
     if folds_case { text.to_lowercase() } else { text }
 }
 
@@ -199,6 +234,20 @@ mod tests {
             (Name, json!("a"), json!("a or b"), 0.0),
             (Name, json!("a"), json!(["a", "b"]), 0.0),
             (Name, json!(null), json!("None"), 1.0),
+            (Name, json!(null), json!([]), 1.0),
+            (Name, json!("s1/a"), json!("`s1/a`"), 1.0),
+            (Value, json!("6079"), json!("6,079"), 1.0),
+            (Value, json!("12"), json!("1,2"), 0.0),
+            (Set, json!([]), json!("none"), 1.0),
+            (Order, json!(["M", "J"]), json!("M, J"), 1.0),
+            (Fields, json!({"Way back": "x"}), json!({"way_back": "x"}), 1.0),
+            (Fields, json!({"script": "scripts/a.sh"}), json!({"script": "./scripts/a.sh"}), 1.0),
+            (
+                Fields,
+                json!({"script": "scripts/a.sh"}),
+                json!({"script": "b.sh or ./scripts/a.sh"}),
+                0.0,
+            ),
             (Name, json!(null), json!(""), 0.0),
             (Value, json!("High"), json!("high"), 0.0),
             (Value, json!("1.0"), json!("1"), 1.0),

@@ -143,7 +143,7 @@ fn facets(skills: &[Skill]) -> Listing<'_> {
 }
 
 fn has(list: &[String], word: &str) -> bool {
-    list.iter().any(|own| own.eq_ignore_ascii_case(word))
+    list.iter().any(|own| own.to_lowercase() == word.to_lowercase())
 }
 
 /// Searches with several answers say most, so they come first.
@@ -158,9 +158,7 @@ const TRIED: usize = 3;
 pub fn by_subdomain(skills: &[Skill], dice: &mut Dice) -> Vec<Item> {
     let listing = facets(skills);
     let search = |name: &str, asked: &[Item]| {
-        let matches = |skill: &Skill| {
-            skill.word("subdomain").is_some_and(|own| own.eq_ignore_ascii_case(name))
-        };
+        let matches = |skill: &Skill| has(skill.word("subdomain").as_slice(), name);
         listing.search(&format!("whose subdomain is `{}`", clip(name, 80)), &matches, asked)
     };
     let mut all = Vec::new();

@@ -63,24 +63,40 @@ fn stems(text: &str) -> Vec<String> {
     all
 }
 
+/// The bullets under "When to Use", up to any line that turns to when not to.
+fn bullets(skill: &Skill) -> Vec<String> {
+    let section = sections(skill.body())
+        .into_iter()
+        .find(|own| own.title.to_lowercase().starts_with("when to use"));
+    let (mut all, mut is_open) = (Vec::<String>::new(), false);
+    for line in section.into_iter().flat_map(|own| own.prose) {
+        let bullet = line.strip_prefix("- ").or(line.strip_prefix("* "));
+        let lower = line.to_lowercase().replace('’', "'");
+        let is_negative = ["not ", "not:", "n't", "never", "avoid", "skip", "instead", "❌"]
+            .iter()
+            .any(|own| lower.contains(own));
+        match (bullet, all.last_mut()) {
+            (Some(text), _) => all.push(text.trim().to_owned()),
+            (None, Some(last)) if is_open && line.starts_with(' ') => {
+                *last += &format!(" {}", line.trim())
+            }
+            _ if is_negative => break,
+            _ => {}
+        }
+        is_open = bullet.is_some() || (is_open && line.starts_with(' '));
+    }
+    let is_request = |own: &String| {
+        own.len() <= 300
+            && !["not use", "n't use", "not for", "❌"]
+                .iter()
+                .any(|words| own.to_lowercase().contains(words))
+    };
+    all.into_iter().filter(is_request).take(MAX_ROWS).collect()
+}
+
 /// "When to Use" bullets as requests. Many are boilerplate, so one is taken only if no other skill has
 /// it, it does not repeat the name, and its words point to its own description more than to any other.
 pub fn requests(shelves: &Shelves, dice: &mut Dice) -> Vec<Item> {
-    let bullets = |skill: &Skill| -> Vec<String> {
-        let section = sections(skill.body())
-            .into_iter()
-            .find(|own| own.title.to_lowercase().starts_with("when to use"));
-        let lines = section
-            .into_iter()
-            .flat_map(|own| own.prose)
-            .take_while(|line| !line.to_lowercase().contains("not use"));
-        let bullets = lines.filter_map(|line| line.strip_prefix("- ").or(line.strip_prefix("* ")));
-        bullets
-            .filter(|own| own.len() <= 300)
-            .take(MAX_ROWS)
-            .map(|own| own.trim().to_owned())
-            .collect()
-    };
     let every: Vec<_> = shelves.all.iter().flat_map(bullets).collect();
     let skills = shelves.indexed();
     let described: Vec<_> = skills
@@ -101,7 +117,7 @@ pub fn requests(shelves: &Shelves, dice: &mut Dice) -> Vec<Item> {
             let spaced = |text: &str| text.to_lowercase().replace(['-', '_', '.'], " ");
             every.iter().filter(|own| *own == bullet).count() == 1
                 && !spaced(bullet).contains(&spaced(&skill.name))
-                && rival.is_some_and(|rival| shared(&described[index]) >= rival + 2)
+                && rival.is_some_and(|rival| shared(&described[index]) > rival + rival.min(1))
         };
         let own = dice.shuffled(bullets(skill).into_iter().filter(is_telling).collect());
         own.iter().map(|bullet| shelves.which_skill(bullet, json!(skill.name))).collect()
@@ -116,10 +132,15 @@ fn command(skill: &Skill, code: &Code, dice: &mut Dice) -> Option<Item> {
         ["bash", "sh", "shell", "zsh", "console"].contains(&&*code.language.to_lowercase());
     let text = Some(code.lines.join("\n"))
         .filter(|own| is_shell && own.len() <= MAX_BLOCK_BYTES && !own.contains("<<"))?;
+    let shows_output = code.language == "console"
+        || code.lines.iter().any(|own| own.trim_start().starts_with("$ "));
     let changed = |(index, line): (usize, &&str)| {
         let is_continued =
             index > 0 && code.lines[index - 1].trim_end().ends_with(['\\', '|', '&']);
-        let line = line.strip_prefix("$ ").or(Some(*line).filter(|_| code.language != "console"))?;
+        let line = line
+            .trim_start()
+            .strip_prefix("$ ")
+            .or(Some(line.trim_start()).filter(|_| !shows_output))?;
         let is_simple = line.starts_with(|c: char| c.is_ascii_lowercase())
             && !line.contains(|c| "|&;<>$`\\(){}[]".contains(c));
         let words = shlex::split(line)
@@ -165,10 +186,12 @@ fn command(skill: &Skill, code: &Code, dice: &mut Dice) -> Option<Item> {
 /// The path of a script that the skill names, or of its only one.
 fn scripts(skill: &Skill, shelves: &Shelves) -> Vec<Item> {
     let own: Vec<_> = skill.files(Role::Script).map(|(path, _)| path).take(MAX_ROWS).collect();
+    // Before each script stands an old copy of it, so that the path must be worked out.
     let paths_of = |skill| {
-        Skill::files(skill, Role::Script)
-            .take(MAX_ROWS)
-            .map(move |(path, _)| format!("{}/{path}", shelves.path(skill)))
+        let paths = Skill::files(skill, Role::Script).take(MAX_ROWS);
+        paths.flat_map(move |(path, _)| {
+            [format!("s0/{}/{path}", skill.name), format!("{}/{path}", shelves.path(skill))]
+        })
     };
     let mut room = MAX_MATERIAL_BYTES - 500;
     let fits = |path: &String| room.checked_sub(path.len() + 1).map(|left| room = left).is_some();
@@ -193,8 +216,8 @@ fn scripts(skill: &Skill, shelves: &Shelves) -> Vec<Item> {
         let key =
             Some(format!("{}/{path}", shelves.path(skill))).filter(|own| listed.contains(own))?;
         let question = format!(
-            "You follow `{}`, and {task} Give the whole path, as the list of scripts has it.",
-            skill.name
+            "You follow the skill at `{}`, and {task} Give the whole path, as the list of scripts has it.",
+            shelves.path(skill)
         );
         let material = Material::new("The library's scripts", &listed.join("\n"));
         Some(Item::new(vec![material], question, Scorer::Value, json!(key)).among(&listed))
@@ -213,11 +236,11 @@ fn is_plain(cell: &str) -> bool {
 /// The empty or bracketed cells of a table of two columns. One is given a fact of another record.
 fn blanks(material: Material, table: &Table, dice: &mut Dice) -> Option<Item> {
     let is_blank = |cell: &str| {
+        let cell = cell.trim_matches('`');
+        let inside = cell.trim_matches(['[', ']', '{', '}', '<', '>']);
+        let is_wrapped = cell.starts_with(['[', '{', '<']) && cell.ends_with([']', '}', '>']);
         cell.is_empty()
-            || cell
-                .strip_prefix('[')
-                .and_then(|own| own.strip_suffix(']'))
-                .is_some_and(|own| own.len() > 1 && !own.contains(['[', '/']))
+            || (is_wrapped && inside.len() > 1 && !inside.contains(['[', '{', '<', '/']))
     };
     let labels = table
         .rows

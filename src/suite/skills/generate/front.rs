@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Dice, ITEMS_PER_CATEGORY};
+use super::{Dice, ITEMS_PER_CATEGORY, are_distinct};
 use crate::suite::skills::item::{Item, Material};
 use crate::suite::skills::library::{Skill, front_matter};
 use crate::suite::skills::score::Scorer;
@@ -41,6 +41,9 @@ fn question(skill: &Skill, dice: &mut Dice) -> Option<Item> {
     let absent =
         dice.shuffled(OPTIONAL.into()).into_iter().find(|key| !text.to_lowercase().contains(key));
     fields.extend(absent.map(|key| (key.to_owned(), Value::Null)));
+    if !are_distinct(&fields.iter().map(|(key, _)| &**key).collect::<Vec<_>>()) {
+        return None;
+    }
     let key: Map<_, _> = dice.shuffled(fields).into_iter().collect();
     let names = key.keys().map(|own| format!("\"{own}\"")).collect::<Vec<_>>().join(", ");
     let question = format!(

@@ -15,6 +15,7 @@ use super::Category;
 use super::item::Item;
 use super::library::{FRAMEWORKS, Skill};
 use super::sample::Sample;
+use super::score::field_name;
 use crate::format::checked::CaseId;
 pub use dice::Dice;
 
@@ -102,9 +103,8 @@ fn clip(text: &str, chars: usize) -> String {
     text.char_indices().nth(chars).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// Whether no two are the same, whatever their letter case. The lists are short.
+/// Whether no two are the same, whatever their letter case and punctuation. The lists are short.
 fn are_distinct(texts: &[&str]) -> bool {
-    texts.iter().enumerate().all(|(index, own)| {
-        texts[..index].iter().all(|other| other.to_lowercase() != own.to_lowercase())
-    })
+    let names: Vec<_> = texts.iter().map(|own| field_name(own)).collect();
+    names.iter().enumerate().all(|(index, own)| !names[..index].contains(own))
 }

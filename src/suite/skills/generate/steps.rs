@@ -9,7 +9,7 @@ use crate::suite::skills::library::outline::{Section, numbered, sections};
 use crate::suite::skills::score::Scorer;
 
 const LABELS: &str = "BCDFGHJKLMNP";
-const HEADINGS: [&str; 6] = ["step", "workflow", "procedure", "instructions", "process", "how to"];
+const HEADINGS: [&str; 5] = ["steps", "step", "workflow", "procedure", "instructions"];
 
 pub struct Step {
     title: String,
@@ -20,20 +20,16 @@ pub struct Step {
 /// Headings like "Step 2: Title" or else a numbered list under a heading like "Workflow".
 pub fn steps(skill: &Skill) -> Vec<Step> {
     let all = sections(skill.body());
-    let is_procedure =
-        |own: &&Section| HEADINGS.iter().any(|word| own.title.to_lowercase().contains(word));
     let heading = |own: &Section, word: &str| {
-        let rest = own
-            .title
-            .split_at_checked(word.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(word))?
-            .1;
-        let (number, title) = numbered(rest)?;
+        let (number, title) = after(own.title, word)?;
         let shown = format!("### {}\n{}", clip(own.title, 120), clip(&own.text(), 240));
         Some((number, Step { title: clip(title, 100), shown }))
     };
     let line = |line: &&str| {
-        let (number, rest) = numbered(line)?;
+        let (number, rest) = numbered(line).or_else(|| {
+            let (bold, _) = line.strip_prefix("**")?.split_once("**")?;
+            after(bold, "step ")
+        })?;
         let bold = rest.strip_prefix("**").and_then(|own| own.split_once("**"));
         let title = bold.map_or(rest, |(title, _)| title).trim_end_matches([':', '.', ',']);
         Some((number, Step { title: clip(title, 100), shown: clip(line, 360) }))
@@ -51,12 +47,35 @@ pub fn steps(skill: &Skill) -> Vec<Step> {
     let named = ["step ", "phase "]
         .into_iter()
         .map(|word| run(all.iter().filter_map(|own| heading(own, word)).collect()));
-    let listed =
-        all.iter().filter(is_procedure).map(|own| run(own.prose.iter().filter_map(line).collect()));
+    let listed = all
+        .iter()
+        .filter(|own| is_procedure(own))
+        .map(|own| run(own.prose.iter().filter_map(line).collect()));
     let is_usable = |own: &Vec<Step>| {
         own.len() >= 3 && are_distinct(&own.iter().map(|step| &*step.title).collect::<Vec<_>>())
     };
     named.chain(under).chain(listed).find(is_usable).unwrap_or_default()
+}
+
+/// Whether a heading starts or ends with a word like "Workflow". One that merely has it, such as
+/// "Mistakes in this workflow to avoid", heads some other list.
+fn is_procedure(section: &Section) -> bool {
+    let title = section.title.to_lowercase();
+    let words: Vec<_> =
+        title.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        ["process"] | [_, "process"] => true,
+        [first, ..] if HEADINGS.contains(&first) => true,
+        [.., last] => HEADINGS.contains(&last) && words.len() <= 3,
+        [] => false,
+    }
+}
+
+/// The number and title that follow `word`, after any emoji.
+fn after<'a>(text: &'a str, word: &str) -> Option<(usize, &'a str)> {
+    let (start, rest) =
+        text.trim_start_matches(|c: char| !c.is_alphanumeric()).split_at_checked(word.len())?;
+    numbered(rest).filter(|_| start.eq_ignore_ascii_case(word))
 }
 
 /// The first steps, for as long as they count up by one.
@@ -96,7 +115,7 @@ pub fn remaining(skill: &Skill, dice: &mut Dice) -> Option<Item> {
     let material =
         Material::new(format!("{}/SKILL.md, steps in brief", skill.name), &text.join("\n"));
     let ask = format!(
-        "You take up this skill at \"{}\". Which steps do you do, that one included, to the last shown?",
+        "You take up this skill at \"{}\". Which steps are written from that one to the last shown, whatever conditions they have?",
         steps[first].title
     );
     ordered(&steps, material, &ask, &(first..steps.len()).collect::<Vec<_>>(), dice)

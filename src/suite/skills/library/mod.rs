@@ -150,25 +150,33 @@ impl Library {
     pub fn add(&mut self, folder: Folder<Read>) {
         let place = excerpt(&format!("{}/SKILL.md", folder.path));
         let place = place.trim_start_matches('/');
-        let read = skill::texts(folder.files).and_then(Skill::of).and_then(|skill| {
-            match self.skills.iter().any(|(own, _)| own.name.eq_ignore_ascii_case(&skill.name)) {
-                true => Err(format!("another skill has the name {} too. Rename one", skill.name)),
-                false => Ok(skill),
+        let skill = match skill::texts(folder.files).and_then(Skill::of) {
+            Ok(skill) => skill,
+            Err(problem) => return self.leave_out(format!("{place} was left out: {problem}.")),
+        };
+        // Of two with one name, the shorter is often a stub that points to the other.
+        let name = skill.name.clone();
+        if let Some(at) =
+            self.skills.iter().position(|(own, _)| own.name.eq_ignore_ascii_case(&name))
+        {
+            if self.skills[at].0.bytes() >= skill.bytes() {
+                return self.leave_out(format!(
+                    "{place} was left out: another skill has the name {name} too. Rename one."
+                ));
             }
-        });
-        match read {
-            Ok(skill) => {
-                let flaw = skill.flaw(folder.path.rsplit('/').next().unwrap_or_default());
-                self.notes.extend(flaw.map(|flaw| format!("{place} is used, although {flaw}.")));
-                let at = self.skills.partition_point(|(own, _)| own.sha256 < skill.sha256);
-                let served = generate::served_by(&skill);
-                self.skills.insert(at, (skill, served));
-            }
-            Err(problem) => {
-                self.notes.push(format!("{place} was left out: {problem}."));
-                self.left_out += 1;
-            }
+            self.skills.remove(at);
+            self.leave_out(format!("{place} is used, and a shorter skill with the name {name} was left out. Rename one."));
         }
+        let flaw = skill.flaw(folder.path.rsplit('/').next().unwrap_or_default());
+        self.notes.extend(flaw.map(|flaw| format!("{place} is used, although {flaw}.")));
+        let at = self.skills.partition_point(|(own, _)| own.sha256 < skill.sha256);
+        let served = generate::served_by(&skill);
+        self.skills.insert(at, (skill, served));
+    }
+
+    fn leave_out(&mut self, note: String) {
+        self.notes.push(note);
+        self.left_out += 1;
     }
 
     /// Once every folder has been added.

@@ -88,8 +88,8 @@ impl Table<'_> {
 /// The number and the rest of "3. Title", "3) Title" or "3: Title".
 pub fn numbered(text: &str) -> Option<(usize, &str)> {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let title = rest.trim_start_matches(['.', ')', ':', ' ', '-', '–', '—']);
-    let is_apart = rest[..rest.len() - title.len()].contains(' ');
+    let title = rest.trim_start_matches(['.', ')', ':', '：', ' ', '-', '–', '—']);
+    let is_apart = rest[..rest.len() - title.len()].contains([' ', '：']);
     Some((text[..text.len() - rest.len()].parse().ok()?, title))
         .filter(|_| is_apart && !title.is_empty())
 }

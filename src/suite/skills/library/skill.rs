@@ -65,6 +65,8 @@ pub struct Skill {
     pub name: String,
     pub description: String,
     pub front: Map<String, Value>,
+    /// Why its front matter could be read only with quote marks added.
+    loose: Option<String>,
     pub texts: Texts,
     pub sha256: Digest,
 }
@@ -126,6 +128,19 @@ fn halves(text: &str) -> Result<(&str, &str), &'static str> {
     Err("its front matter never ends. Close it with a line of `---`")
 }
 
+/// Front matter with quote marks round the two kinds of text that agents accept without them: one
+/// with ": " in it, and a hint like `[file] [line]`.
+fn quoted(front: &str) -> String {
+    let mend = |line: &str| {
+        let (key, text) =
+            line.split_once(": ").filter(|_| line.starts_with(char::is_alphabetic))?;
+        let is_loose = key == "argument-hint"
+            || (text.starts_with(char::is_alphanumeric) && text.contains(": "));
+        is_loose.then(|| format!("{key}: {}", Value::from(text)))
+    };
+    front.lines().map(|line| mend(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
+}
+
 impl Skill {
     pub fn of(texts: Texts) -> Result<Self, String> {
         let main = texts.get(MAIN).map_or("", String::as_str);
@@ -134,7 +149,13 @@ impl Skill {
         if main.len() > MAX_TEXT_BYTES || whole.len() > 3 * MAX_TEXT_BYTES {
             return Err(too_long());
         }
-        let front = yaml::parse(halves(main)?.0)?;
+        let raw = halves(main)?.0;
+        let (front, loose) = match yaml::parse(raw) {
+            Ok(front) => (front, None),
+            Err(problem) => {
+                (yaml::parse(&quoted(raw)).map_err(|_| problem.clone())?, Some(problem))
+            }
+        };
         let required = |key: &str| {
             let text = front.get(key).and_then(Value::as_str).filter(|own| !own.is_empty());
             text.map(one_line)
@@ -144,11 +165,18 @@ impl Skill {
         if name.chars().count() > 64 {
             return Err("its name is over the limit of 64 characters. Shorten it".to_owned());
         }
-        Ok(Self { name, description, front, sha256: Digest::of_bytes(whole.as_bytes()), texts })
+        Ok(Self {
+            name,
+            description,
+            front,
+            loose,
+            sha256: Digest::of_bytes(whole.as_bytes()),
+            texts,
+        })
     }
 
     /// A rule of the Agent Skills specification that it breaks, but that does not hinder the benchmark.
-    pub fn flaw(&self, folder: &str) -> Option<&'static str> {
+    pub fn flaw(&self, folder: &str) -> Option<&str> {
         let is_word = |word: &str| {
             !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase())
         };
@@ -160,8 +188,12 @@ impl Skill {
             () if self.description.chars().count() > 1024 => {
                 Some("its description is over 1,024 characters")
             }
-            () => None,
+            () => self.loose.as_deref(),
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.texts.values().map(String::len).sum()
     }
 
     pub fn raw_front(&self) -> &str {
@@ -176,9 +208,11 @@ impl Skill {
         self.texts.iter().filter(move |(path, _)| Role::of(path) == Some(role))
     }
 
-    /// A field, which may stand under `metadata`.
+    /// A field, which may stand under `metadata`, or under a vendor's key there.
     fn field(&self, key: &str) -> Option<&Value> {
-        self.front.get(key).or_else(|| self.front.get("metadata")?.get(key))
+        let metadata = || self.front.get("metadata")?.as_object();
+        let inner = || metadata()?.values().find_map(|own| own.get(key));
+        self.front.get(key).or_else(|| metadata()?.get(key)).or_else(inner)
     }
 
     pub fn word(&self, key: &str) -> Option<String> {

@@ -22,7 +22,9 @@ pub fn parse(text: &str) -> Result<Map<String, Value>, String> {
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             let (line, problem) = (error.marker().line() + 1, error.info());
-            format!("line {line} is not valid YAML ({problem}). A text with \": \" in it needs quote marks")
+            format!(
+                "line {line} is not valid YAML ({problem}). Mend it; the text may need quote marks"
+            )
         })?;
         let mut begin = |value, anchor| open.push(Open { value, key: None, anchor });
         let (value, anchor) = match event {

@@ -121,7 +121,7 @@ fn a_skill_that_does_not_parse_is_named_and_the_rest_go_on() {
         ("---\nname: bad\n", "never ends"),
         ("---\nname: bad\n---\n", "no `description`"),
         ("---\nname: [bad]\ndescription: d\n---\n", "no `name`"),
-        ("---\nname: bad\ndescription: Use when: ever\n---\n", "line 3 is not valid YAML"),
+        ("---\nname: bad\ndescription: \"Use\" when\n---\n", "line 3 is not valid YAML"),
         ("---\nname: bad\nname: worse\n---\n", "line 3 gives `name` a second time"),
         ("---\n- a list\n---\n", "not a list of `key: value`"),
         (&format!("---\nk0: &k0 x\n{bomb}---\n"), "past the limit"),
@@ -165,4 +165,67 @@ fn how_a_library_was_saved_or_packed_changes_no_item() {
     ]));
     let zipped = Library::of(unzip(&archive::of(&resaved)).unwrap()).run().unwrap();
     assert_eq!(start(&zipped, false, 1, NOW).run().files(), session_on(rich(4)).files());
+}
+
+#[test]
+fn front_matter_that_agents_accept_is_used_and_named_and_a_stub_gives_way() {
+    let loose = "---\nname: a\ndescription: Review. Use when: asked\nargument-hint: [pr] [level]\n---\nThe longer one.";
+    let library = Library::of_files(files(&[
+        ("1/a/SKILL.md", "---\nname: a\ndescription: Stub\n---"),
+        ("2/a/SKILL.md", loose),
+    ]))
+    .unwrap();
+    assert_eq!(library.skills()[0].0.description, "Review. Use when: asked");
+    assert!(
+        library.notes[0].contains("a shorter skill")
+            && library.notes[1].contains("although line 3 is not valid YAML")
+    );
+}
+
+#[test]
+fn what_only_looks_like_a_request_a_step_or_a_command_gives_no_item() {
+    let keys = |body: &str, category: Category| -> Vec<Value> {
+        let main = format!("---\nname: a\ndescription: Dims lights and tunes radios.\n---\n{body}");
+        let library =
+            Library::of_files(files(&[("a/SKILL.md", &main), ("b/SKILL.md", &minimal("b"))]))
+                .unwrap();
+        let items = generate::items(&Sample::of(&library, 1), false, 1).into_iter();
+        items
+            .filter(|(id, _)| Category::of(id) == Some(category))
+            .map(|(_, own)| json!([own.question, own.key]))
+            .collect()
+    };
+    let asked = keys(
+        "## When to Use\n- Turn down\n  the lights\n\n**When NOT to use:**\n- Buying radios",
+        Category::NaturalLanguage,
+    );
+    assert!(asked.len() == 1 && asked[0].to_string().contains("Turn down the lights"), "{asked:?}");
+    for (body, category, count) in [
+        (
+            "## Common mistakes in this workflow\n1. One\n2. Two\n3. Three",
+            Category::ProcedureFollowing,
+            0,
+        ),
+        ("## How to install\n1. Brew\n2. Apt\n3. Source", Category::ProcedureFollowing, 0),
+        (
+            "## Steps\n**Step 1: One**\n**Step 2: Two**\n**Step 3: Three**",
+            Category::ProcedureFollowing,
+            1,
+        ),
+        ("## 🚀 Step 1：一\n## Step 2：二\n## Step 3：三", Category::ProcedureFollowing, 1),
+        ("```bash\n$ tool status\nconnected to db.example\n```", Category::ToolInvocation, 0),
+        ("1. Run:\n   ```bash\n   tool connect db.example\n   ```", Category::ToolInvocation, 1),
+    ] {
+        assert_eq!(keys(body, category).len(), count, "{body}");
+    }
+}
+
+/// Old bundles verify only while this holds. A change needs a new version of the generator.
+#[test]
+fn generator_1_still_gives_the_same_items() {
+    let cases = json!(session_on(rich(30)).manifest().cases);
+    assert_eq!(
+        &*Digest::of_value(&cases),
+        "dca91dde254a091f5caf77f6ef6bd72eea75f9b0161159542856bf31fb45154a"
+    );
 }
