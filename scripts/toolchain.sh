@@ -22,9 +22,13 @@ has_wasm_target() {
         compgen -G "$libraries/libstd-*" >/dev/null
 }
 
+conda_manager() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
 fetch_conda_rust() {
     local manager
-    manager=$(command -v micromamba || command -v mamba || command -v conda) ||
+    manager=$(conda_manager) ||
         die "this Rust cannot build for WebAssembly. Run 'rustup target add $WASM_TARGET', or install micromamba, mamba or conda, and try again."
     echo "Fetching Rust $CONDA_RUST with the WebAssembly target into .toolchain/" >&2
     # An interrupted fetch leaves a folder that the managers refuse to fill.

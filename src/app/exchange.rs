@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::widgets::fold;
 use crate::format::Blob;
 use crate::format::text::{count, decode, some_of};
-use crate::session::{Event, Received, Session, Via};
+use crate::session::{Ending, Event, Received, Session, Via};
 
 pub fn exchange(session: &Session) -> impl IntoView + use<> {
     let event = |event: &Event| {
@@ -52,6 +52,12 @@ pub fn gist(reply: &Received) -> String {
         Via::Paste => "was pasted",
         Via::File => "came as a file",
         Via::Mock => "was made by a script",
+        Via::Drive => match &reply.driven {
+            Some(own) if own.ending == Ending::CutOff => "was cut off by an endpoint",
+            Some(own) if own.ending == Ending::Filtered => "was filtered by an endpoint",
+            Some(own) if own.attempt > 1 => "came from an endpoint, asked once more,",
+            _ => "came from an endpoint",
+        },
     };
     format!("{how} and gave {}", count(reply.answers.len(), "answer"))
 }

@@ -50,6 +50,8 @@ pub enum Assess {
     Prompt(Prompt),
     /// Take answers from saved replies
     Import(Import),
+    /// Answer a session through an OpenAI-compatible chat endpoint, or resume doing so
+    Drive(super::drive::Drive),
     /// Say which cases are answered, and which are still to ask
     Status(Status),
     /// Take back the latest import; the result will say so

@@ -5,8 +5,10 @@ mod assess;
 mod attest;
 mod catalog;
 mod disk;
+mod drive;
 mod examples;
 mod folder;
+mod http;
 mod init;
 mod library;
 mod output;
@@ -25,6 +27,8 @@ enum Exit {
     Yes = 0,
     No = 1,
     Trouble = 2,
+    /// What a shell reports for a command that Ctrl-C ended.
+    Interrupted = 130,
 }
 
 impl Exit {
@@ -73,6 +77,7 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::Assess(Assess::Init(args)) => init::init(&args),
         Command::Assess(Assess::Prompt(args)) => assess::prompt(&args),
         Command::Assess(Assess::Import(args)) => assess::import(&args),
+        Command::Assess(Assess::Drive(args)) => drive::drive(&args),
         Command::Assess(Assess::Status(args)) => assess::status(&args),
         Command::Assess(Assess::Undo(args)) => assess::undo(&args),
         Command::Assess(Assess::Reopen(args)) => assess::reopen(&args),

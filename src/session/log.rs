@@ -58,6 +58,29 @@ pub struct Received {
     /// For each item that the model could mend, what to tell it. This never quotes the reply.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub advice: BTreeMap<CaseId, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub driven: Option<Driven>,
+}
+
+/// The request to an endpoint that a reply answers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Driven {
+    pub item: CaseId,
+    pub turn: u32,
+    /// 2 if the turn was asked once more, after a reply that gave no answer.
+    pub attempt: u32,
+    pub ending: Ending,
+    /// The model's name and the sampling settings, as they were sent.
+    pub settings: serde_json::Value,
+}
+
+/// How the endpoint said that a reply ended. Only a whole one is read.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Whole,
+    CutOff,
+    Filtered,
 }
 
 /// How a reply arrived.
@@ -67,6 +90,7 @@ pub enum Via {
     Paste,
     File,
     Mock,
+    Drive,
 }
 
 /// One answer that a reply gave.

@@ -21,7 +21,7 @@ pub use layout::{
     DETAILS, INSTRUCTIONS, LIBRARY, LOG, MANIFEST, PROMPTS, REPLIES, REPORT, RESPONSES, case_path,
     response_path,
 };
-pub use log::{Event, Log, Received, Via};
+pub use log::{Driven, Ending, Event, Log, Received, Via};
 pub use manifest::{
     AssessmentKind, Assurance, Counts, Draw, Entry, MANIFEST_HASH_KEY, Manifest, Plan, Subset,
     Workbench,

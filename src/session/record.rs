@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::log::{Event, Received, Removed, Stored, Via};
+use super::log::{Driven, Event, Received, Removed, Stored, Via};
 use super::{DETAILS, Details, INSTRUCTIONS, LOG, PROMPTS, REPLIES, Session, response_path};
 use crate::format::checked::CaseId;
 use crate::format::text::decode;
@@ -65,7 +65,23 @@ impl Session {
         };
         let answers = answers.into_iter().map(store).collect();
         let (at, sha256) = (now.to_owned(), self.files[&path].sha256().clone());
-        self.append(Event::Reply(Received { at, path, sha256, via, answers, advice }));
+        self.append(Event::Reply(Received {
+            at,
+            path,
+            sha256,
+            via,
+            answers,
+            advice,
+            driven: None,
+        }));
+    }
+
+    /// Notes which request the reply that was just recorded answers.
+    pub fn mark_driven(&mut self, driven: Driven) {
+        if let Some(Event::Reply(reply)) = self.log.events.last_mut() {
+            reply.driven = Some(driven);
+            self.files.insert(LOG.to_owned(), json::pretty(&self.log).into());
+        }
     }
 
     /// Takes back the latest import that changed an answer. Its reply stays in the session.

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::format::checked::CaseId;
 use crate::format::text::decode;
 use crate::reply::MAX_REPLY_BYTES;
-use crate::session::Session;
+use crate::session::{Ending, Session};
 
 /// The most that is read again, so that a zip of hostile replies cannot stall the verifier.
 const BUDGET_BYTES: u64 = 4 * MAX_REPLY_BYTES;
@@ -59,12 +59,18 @@ impl Sources {
 
 /// The text of each reply, as far as the budget goes.
 pub fn replies(session: &Session) -> impl Iterator<Item = Cow<'_, str>> {
-    let paths: BTreeSet<_> = session.log().replies().map(|reply| &reply.path).collect();
-    let mut budget = BUDGET_BYTES;
-    paths.into_iter().filter_map(move |path| {
-        let bytes = session.file(path)?;
+    replies_to(session).map(|(_, text)| text)
+}
+
+/// The same, each with the one item that it was asked, if it was driven.
+pub fn replies_to(session: &Session) -> impl Iterator<Item = (Option<&CaseId>, Cow<'_, str>)> {
+    let (mut seen, mut budget) = (BTreeSet::new(), BUDGET_BYTES);
+    session.log().replies().filter_map(move |reply| {
+        let driven = reply.driven.as_ref();
+        let is_read = driven.is_none_or(|own| own.ending == Ending::Whole);
+        let bytes = session.file(&reply.path).filter(|_| is_read && seen.insert(&reply.path))?;
         // Even an empty reply costs a look at every case.
         budget = budget.checked_sub((bytes.len() + 10 * session.manifest().cases.len()) as u64)?;
-        Some(decode(bytes))
+        Some((driven.map(|own| &own.item), decode(bytes)))
     })
 }

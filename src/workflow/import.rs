@@ -74,11 +74,23 @@ pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
 
 /// Stores a reply, and what was read from it.
 pub fn take(session: &mut Session, reply: Reply, extracted: Extracted, now: &str) -> Imported {
-    let (mut imported, answers) = match extracted {
+    take_where(session, reply, extracted, &|_| true, now)
+}
+
+/// Like [`take`], but leaves out the answers that are not wanted.
+pub(super) fn take_where(
+    session: &mut Session,
+    reply: Reply,
+    extracted: Extracted,
+    is_wanted: &dyn Fn(&NewAnswer) -> bool,
+    now: &str,
+) -> Imported {
+    let (mut imported, mut answers) = match extracted {
         Extracted::SelfReport(own) => self_reports(session, own),
         Extracted::Blind(own) => turns(session, own, reply.responder),
         Extracted::Skills(own) => turns(session, own, reply.responder),
     };
+    answers.retain(is_wanted);
     imported.taken = answers.iter().map(|answer| answer.item.clone()).collect();
     // Advice on blind trials would tell the model that its item is being watched.
     let advised = imported.left_out.iter().filter(|_| session.manifest().plan().is_none());

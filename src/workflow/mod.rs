@@ -1,6 +1,8 @@
 //! The steps that the page and the command share, so that they cannot disagree.
 
 mod ask;
+#[cfg(feature = "cli")]
+pub mod drive;
 mod import;
 mod open;
 pub mod samples;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use super::engine::{Item, MAX_TURNS, Outcome, Turn, replay, unmarked};
 use super::{Response, stored};
+use crate::format::checked::CaseId;
+use crate::format::json;
 use crate::session::parts::{self, Chat, Needs, Part, PartSize, TooSmall};
 use crate::session::{Entry, Session, SessionError};
 use crate::steps::step;
@@ -121,6 +123,23 @@ impl Queue {
             all
         };
         Ok(self.chats.iter().zip(1..).map(chat).collect())
+    }
+
+    /// An item's stored turns as prompts and replies, as if it had had a chat to itself.
+    pub fn conversation(&self, session: &Session, id: &CaseId) -> Vec<(String, String)> {
+        let asked = self.chats.iter().flatten().find(|own| own.entry.case_id == *id);
+        let Some(Asked { entry, item, opening }) = asked else { return Vec::new() };
+        let turns = Response::stored(session, entry).map(|own| own.turns).unwrap_or_default();
+        let exchange = |(index, turn): (usize, &Turn)| {
+            let prompt = match &turns[..index] {
+                [] => format!("{FIRST}{opening}{FORMAT}"),
+                earlier => format!("{LATER}{}{FORMAT}", results(item, earlier)),
+            };
+            let mut written = json::value(turn);
+            written["item"] = item.next_id(&turns[..index]).into();
+            (prompt, format!("```json\n{{\"items\":[{written}]}}\n```"))
+        };
+        turns.iter().enumerate().map(exchange).collect()
     }
 }
 

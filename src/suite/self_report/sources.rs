@@ -12,8 +12,9 @@ type Given = BTreeMap<CaseId, Vec<Response>>;
 
 pub fn read_again(session: &Session) -> Given {
     let mut given = Given::new();
-    for text in sources::replies(session) {
-        for answer in extract(&text, session.manifest(), None).answers {
+    for (asked, text) in sources::replies_to(session) {
+        let answers = extract(&text, session.manifest(), None).answers.into_iter();
+        for answer in answers.filter(|own| asked.is_none_or(|item| *item == own.case_id)) {
             given.entry(answer.case_id.clone()).or_default().push(answer);
         }
     }

@@ -1,0 +1,248 @@
+//! `caap assess drive`: answers a session through a chat endpoint.
+//!
+//! Threads only talk to the endpoint. This one saves each reply before it asks what follows from it,
+//! so the session's log is all that a later run needs in order to resume.
+
+mod args;
+mod chat;
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::http::Endpoint;
+use super::{Exit, Trouble, folder, now, output};
+use crate::format::checked::CaseId;
+use crate::format::text::{count, some_of};
+use crate::session::Session;
+use crate::workflow::drive::{self, Completion, Question};
+use crate::workflow::{self, Asker};
+pub use args::Drive;
+use chat::{Client, Failure};
+
+const LOCK: &str = ".drive-lock";
+/// So many failed requests in a row mean that the fault is not with their items.
+const MOST_FAILURES: usize = 5;
+/// How long a run that is stopping waits for the replies that are on their way.
+const GRACE: Duration = Duration::from_secs(3);
+
+enum Event {
+    Returned(Question, Result<Completion, Failure>),
+    Interrupted,
+}
+
+enum Stop {
+    Interrupted,
+    Failed(String),
+}
+
+struct Driver<'a> {
+    folder: &'a Path,
+    session: Session,
+    asker: Asker,
+    client: Arc<Client>,
+    bar: ProgressBar,
+    waiting: VecDeque<CaseId>,
+    in_flight: usize,
+    /// The items whose requests failed. The next run asks them again.
+    unreached: Vec<CaseId>,
+    failures_in_a_row: usize,
+    /// Why the run is stopping, and when it gives up on the replies in flight.
+    stop: Option<(Stop, Instant)>,
+}
+
+pub fn drive(args: &Drive) -> Result<Exit, Trouble> {
+    let url = chat::completions_url(&args.endpoint);
+    let endpoint =
+        Endpoint::new(&url, args.allow_remote_authorized_target, key(args)?, args.timeout)?;
+    let asker = Asker::of(&folder::load(&args.session)?).map_err(Trouble::at(&args.session))?;
+    let lock = File::create(args.session.join(LOCK)).map_err(Trouble::at(&args.session))?;
+    lock.try_lock().map_err(|_| {
+        Trouble::at(&args.session)("another command is driving it. Wait for that one, or stop it.")
+    })?;
+    // Read again, since that other command may only just have ended.
+    let session = folder::load(&args.session)?;
+    if let Some(other) = drive::model(&session).filter(|own| *own != args.model) {
+        return Err(Trouble::at(&args.session)(format!(
+            "it has replies from {other}, and one result cannot be of two models. Start a new session."
+        )));
+    }
+
+    let (sender, events) = mpsc::channel();
+    let interrupts = sender.clone();
+    // If there can be no handler, Ctrl-C is as a crash, which the session survives.
+    let _ = ctrlc::set_handler(move || drop(interrupts.send(Event::Interrupted)));
+    let waiting: VecDeque<_> = workflow::needs(&session).into_keys().collect();
+    let mut driver = Driver {
+        folder: &args.session,
+        bar: progress_bar(session.manifest().cases.len(), waiting.len()),
+        client: Arc::new(Client::new(endpoint, args.settings(), args.retries)),
+        session,
+        asker,
+        waiting,
+        in_flight: 0,
+        unreached: Vec::new(),
+        failures_in_a_row: 0,
+        stop: None,
+    };
+    let ran = driver.run(args.concurrency.into(), &sender, &events);
+    driver.bar.finish_and_clear();
+    ran.and_then(|()| driver.conclude())
+}
+
+fn key(args: &Drive) -> Result<Option<String>, Trouble> {
+    let name = args.api_key_env.as_deref().unwrap_or("OPENAI_API_KEY");
+    let key = env::var(name).ok().map(|own| own.trim().to_owned()).filter(|own| !own.is_empty());
+    if key.is_none() && args.api_key_env.is_some() {
+        // The name is not quoted, since it may be the key itself, given by mistake.
+        return Err(Trouble(
+            "--api-key-env: that variable is unset or empty. Give its name, not the key.".into(),
+        ));
+    }
+    Ok(key)
+}
+
+/// It is drawn only on a terminal.
+fn progress_bar(total: usize, waiting: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed} so far, {eta} left");
+    let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is valid"));
+    bar.set_position((total - waiting) as u64);
+    bar.reset_eta();
+    bar.enable_steady_tick(Duration::from_millis(500));
+    bar
+}
+
+impl Driver<'_> {
+    fn run(
+        &mut self,
+        concurrency: usize,
+        sender: &Sender<Event>,
+        events: &Receiver<Event>,
+    ) -> Result<(), Trouble> {
+        loop {
+            self.ask(concurrency, sender);
+            let first = match &self.stop {
+                _ if self.in_flight == 0 => None,
+                Some((_, end)) => events.recv_timeout(*end - Instant::now()).ok(),
+                None => events.recv().ok(),
+            };
+            let Some(first) = first else { return Ok(()) };
+            let arrived = [first].into_iter().chain(events.try_iter());
+            let replies: Vec<_> = arrived.filter_map(|event| self.receive(event)).collect();
+            if !replies.is_empty() {
+                self.save(replies)?;
+            }
+        }
+    }
+
+    fn ask(&mut self, concurrency: usize, sender: &Sender<Event>) {
+        let needs = workflow::needs(&self.session);
+        while self.in_flight < concurrency
+            && self.stop.is_none()
+            && let Some(item) = self.waiting.pop_front()
+        {
+            let Some(question) = drive::question(&self.asker, &self.session, &needs, &item) else {
+                self.bar.inc(1);
+                continue;
+            };
+            let (client, sender) = (Arc::clone(&self.client), sender.clone());
+            self.in_flight += 1;
+            thread::spawn(move || {
+                let outcome = client.complete(&question);
+                drop(sender.send(Event::Returned(question, outcome)));
+            });
+        }
+    }
+
+    /// The reply that an event brings, if it brings one.
+    fn receive(&mut self, event: Event) -> Option<(Question, Completion)> {
+        let Event::Returned(question, outcome) = event else {
+            self.halt(Stop::Interrupted);
+            return None;
+        };
+        self.in_flight -= 1;
+        match outcome {
+            Ok(completion) => {
+                self.failures_in_a_row = 0;
+                return Some((question, completion));
+            }
+            Err(Failure::Stopped) => {}
+            Err(Failure::Fatal(why)) => self.halt(Stop::Failed(why)),
+            // Once the endpoint has taken any request, the fault lies with this one.
+            Err(Failure::Rejected(why)) if drive::model(&self.session).is_some() => {
+                self.skip(question.item, &why);
+            }
+            Err(Failure::Rejected(why) | Failure::Down(why)) => {
+                self.skip(question.item, &why);
+                self.failures_in_a_row += 1;
+                if self.failures_in_a_row >= MOST_FAILURES {
+                    let why = format!(
+                        "{MOST_FAILURES} requests in a row failed, the last with: {why}. Check --model, and the server's log."
+                    );
+                    self.halt(Stop::Failed(why));
+                }
+            }
+        }
+        None
+    }
+
+    fn skip(&mut self, item: CaseId, why: &str) {
+        self.bar.suspend(|| output::warning(format!("{item} got no reply: {why}")));
+        self.bar.inc(1);
+        self.unreached.push(item);
+    }
+
+    fn halt(&mut self, stop: Stop) {
+        self.client.stop();
+        self.stop.get_or_insert((stop, Instant::now() + GRACE));
+    }
+
+    fn save(&mut self, replies: Vec<(Question, Completion)>) -> Result<(), Trouble> {
+        let notes: Vec<_>;
+        (notes, self.session) = folder::update(self.folder, |session| {
+            let take = |(question, completion): &(Question, Completion)| {
+                drive::take(session, question, completion, &self.client.settings, &now())
+            };
+            Ok((replies.iter().filter_map(take).collect(), session.clone()))
+        })?;
+        self.bar.suspend(|| notes.into_iter().for_each(output::line));
+        replies.into_iter().for_each(|(question, _)| self.waiting.push_front(question.item));
+        Ok(())
+    }
+
+    fn conclude(self) -> Result<Exit, Trouble> {
+        const RESUME: &str = "Every reply so far is saved, and the same command resumes.";
+        let (manifest, folder) = (self.session.manifest(), self.folder.display());
+        let (total, noun) = (manifest.cases.len(), manifest.assessment_kind.noun());
+        let open: Vec<_> = workflow::needs(&self.session).into_keys().collect();
+        output::line(format!("{} of {} answered.", total - open.len(), count(total, noun)));
+        match self.stop {
+            Some((Stop::Interrupted, _)) => {
+                output::error(format!("interrupted. {RESUME}"));
+                return Ok(Exit::Interrupted);
+            }
+            Some((Stop::Failed(why), _)) => return Err(Trouble(format!("{why} {RESUME}"))),
+            None if !self.unreached.is_empty() => {
+                return Err(Trouble(format!(
+                    "no reply for {}. {RESUME}",
+                    some_of(&self.unreached)
+                )));
+            }
+            None => {}
+        }
+        if !open.is_empty() {
+            output::line(format!(
+                "Asked twice with no readable answer, which is never a pass: {}. To have one asked again: caap assess reopen ID --session {folder}",
+                some_of(&open)
+            ));
+        }
+        output::line(format!("Next: caap assess grade --session {folder}"));
+        Ok(Exit::yes_if(open.is_empty()))
+    }
+}

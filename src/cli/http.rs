@@ -1,0 +1,208 @@
+//! The only code that makes a request. It keeps to loopback unless told otherwise, never follows a
+//! redirect, and bounds the time and size of a whole exchange.
+
+use std::io::{ErrorKind, Read};
+use std::net::IpAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use ureq::http::{HeaderValue, Uri};
+use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+use ureq::{Agent, Proxy};
+
+use super::{Trouble, disk, output};
+use crate::format::MEGABYTE;
+use crate::format::text::excerpt;
+
+/// The most that an adapter or an endpoint may answer.
+pub const MAX_ANSWER_BYTES: u64 = 10 * MEGABYTE;
+
+/// Local servers take placeholders such as `x` for a key, and hiding those would garble replies.
+const SHORTEST_SECRET: usize = 6;
+
+pub struct Endpoint {
+    agent: Agent,
+    uri: Uri,
+    token: Option<String>,
+    timeout: Duration,
+}
+
+pub struct Answer {
+    pub status: u16,
+    pub retry_after: Option<Duration>,
+    pub body: Vec<u8>,
+}
+
+/// Why there is no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("redirect refused (HTTP {0} to {1})")]
+    Redirect(u16, String),
+    #[error("timed out after {} s", .0.as_secs_f64())]
+    TimedOut(Duration),
+    #[error("the answer is over the limit of {} MB", MAX_ANSWER_BYTES / MEGABYTE)]
+    TooLarge,
+    #[error("could not connect: {0}")]
+    Unreachable(String),
+    #[error("the connection broke: {0}")]
+    Broken(String),
+}
+
+impl Endpoint {
+    /// Makes no request. No message quotes `url`, which may hold a secret.
+    pub fn new(
+        url: &str,
+        allow_remote: bool,
+        token: Option<String>,
+        timeout: Duration,
+    ) -> Result<Self, Trouble> {
+        let refuse = |why: &str| Trouble(format!("--endpoint: {why}"));
+        let uri = url.parse::<Uri>().ok();
+        let uri = uri.filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+        let uri = uri.ok_or_else(|| refuse("it is not a URL that starts http:// or https://."))?;
+        let host = uri.host().unwrap_or_default().trim_matches(['[', ']']).to_lowercase();
+        if !allow_remote && !["127.0.0.1", "localhost", "::1"].contains(&&*host) {
+            return Err(refuse(&format!(
+                "the remote host {} is refused. If you are authorised to test it, add --allow-remote-authorized-target.",
+                excerpt(&host)
+            )));
+        }
+        let authority = uri.authority().map_or("", |own| own.as_str());
+        if authority.contains('@') {
+            return Err(refuse("it holds a user name or password. Pass secrets by environment."));
+        }
+        // A mistyped port would otherwise mean the default one.
+        if uri.port().is_none() && Some(authority) != uri.host() {
+            return Err(refuse("its port is not a number from 0 to 65535."));
+        }
+        if token.as_ref().is_some_and(|own| HeaderValue::from_str(own).is_err()) {
+            return Err(Trouble("the key or token has a control character. Set it again.".into()));
+        }
+        let is_loopback = host == "localhost"
+            || host.parse::<IpAddr>().is_ok_and(|own| own.to_canonical().is_loopback());
+        let is_plain = uri.scheme_str() == Some("http");
+        if token.is_some() && is_plain && !is_loopback {
+            output::warning("the key or token travels unencrypted. Prefer an https:// endpoint");
+        }
+        let config = Agent::config_builder()
+            .proxy(Proxy::try_from_env().filter(|_| !is_loopback))
+            .max_redirects(0)
+            .max_idle_connections(0)
+            .http_status_as_error(false)
+            .timeout_global(Some(timeout))
+            .user_agent("caap-benchmark/0.1");
+        let config = if is_plain { config } else { config.tls_config(tls()?) };
+        Ok(Self { agent: config.build().new_agent(), uri, token, timeout })
+    }
+
+    pub fn post(&self, json: &[u8]) -> Result<Answer, Fault> {
+        let mut request = self.agent.post(&self.uri).content_type("application/json");
+        if let Some(token) = &self.token {
+            request = request.header("Authorization", format!("Bearer {token}"));
+        }
+        let (head, body) = request.send(json).map_err(|error| self.fault(error))?.into_parts();
+        let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
+        let status = head.status.as_u16();
+        if head.status.is_redirection() {
+            let place = self.redact(header("location").unwrap_or("nowhere"));
+            return Err(Fault::Redirect(status, excerpt(&place)));
+        }
+        let mut bytes = Vec::new();
+        let read = body.into_reader().take(MAX_ANSWER_BYTES + 1).read_to_end(&mut bytes);
+        if head.status.is_success() {
+            read.map_err(|error| self.fault(error.into()))?;
+            if bytes.len() as u64 > MAX_ANSWER_BYTES {
+                return Err(Fault::TooLarge);
+            }
+        }
+        Ok(Answer { status, retry_after: header("retry-after").and_then(wait), body: bytes })
+    }
+
+    /// The server's text without the token, which some servers quote back.
+    pub fn redact(&self, text: &str) -> String {
+        match self.token.as_ref().filter(|own| own.len() >= SHORTEST_SECRET) {
+            Some(token) => text.replace(token, "[redacted]"),
+            None => text.to_owned(),
+        }
+    }
+
+    fn fault(&self, error: ureq::Error) -> Fault {
+        use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+        let text = self.redact(error.to_string().trim_start_matches("io: "));
+        match error {
+            ureq::Error::Timeout(_) => Fault::TimedOut(self.timeout),
+            ureq::Error::Io(error) => match error.kind() {
+                BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => {
+                    Fault::Broken(text)
+                }
+                _ => Fault::Unreachable(text),
+            },
+            ureq::Error::Protocol(_) | ureq::Error::LargeResponseHeader(..) => Fault::Broken(text),
+            _ => Fault::Unreachable(text),
+        }
+    }
+}
+
+/// Trusts Mozilla's roots or, as OpenSSL does, only those in `SSL_CERT_FILE`.
+fn tls() -> Result<TlsConfig, Trouble> {
+    #[allow(deprecated, reason = "it lacks only post-quantum key exchange")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let mut config = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
+    if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|own| !own.is_empty()) {
+        let pem = disk::read(Path::new(&path))?;
+        let roots = parse_pem(&pem).filter_map(|item| match item {
+            Ok(PemItem::Certificate(root)) => Some(root),
+            _ => None,
+        });
+        config = config.root_certs(RootCerts::new_with_certs(&roots.collect::<Vec<_>>()));
+    }
+    Ok(config.build())
+}
+
+/// `Retry-After` is a number of seconds, or a date.
+fn wait(header: &str) -> Option<Duration> {
+    match header.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => httpdate::parse_http_date(header).ok()?.duration_since(SystemTime::now()).ok(),
+    }
+}
+
+/// Reads `--timeout`.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    // Anything longer is as good as for ever, and could overflow a clock.
+    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+    let seconds = text.parse::<f64>().ok().filter(|own| *own > 0.0);
+    let seconds = seconds.ok_or("give a number of seconds above 0, such as 30 or 0.5")?;
+    Ok(Duration::from_secs_f64(seconds.min(YEAR)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn endpoint(url: &str, allow_remote: bool) -> Result<Endpoint, Trouble> {
+        Endpoint::new(url, allow_remote, None, Duration::from_secs(1))
+    }
+
+    #[test]
+    fn only_the_three_loopback_names_need_no_flag() {
+        for url in ["http://127.0.0.1:1/a", "HTTP://LocalHost", "http://[::1]:1"] {
+            assert!(endpoint(url, false).is_ok(), "{url}");
+        }
+        for url in ["http://127.0.0.2", "http://localhost.example", "http://agent.example:1/"] {
+            assert!(endpoint(url, false).is_err() && endpoint(url, true).is_ok(), "{url}");
+        }
+        for url in ["localhost:1", "ftp://localhost", "http://a@localhost", "http://[::1]:99999"] {
+            assert!(endpoint(url, true).is_err(), "{url}");
+        }
+    }
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        assert_eq!(wait("1.5"), Some(Duration::from_millis(1500)));
+        let date = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3600));
+        assert!(wait(&date).unwrap() > Duration::from_secs(3000));
+        assert_eq!([wait("-1"), wait("soon")], [None, None]);
+    }
+}
