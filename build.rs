@@ -4,6 +4,8 @@
 mod check;
 #[path = "src/catalog/model.rs"]
 mod model;
+#[path = "src/catalog/observed.rs"]
+mod observed;
 #[path = "src/score/layer.rs"]
 mod score;
 #[path = "src/format/spelling.rs"]
@@ -45,12 +47,16 @@ fn pack() -> Result<(), Box<dyn Error>> {
     paths.sort();
 
     let (mut patterns, mut trials) = (Vec::new(), BTreeMap::new());
+    let mut stories = BTreeMap::<_, observed::Story>::new();
     for path in &paths {
         let named = |error: toml::de::Error| format!("{}: {error}", path.display());
         let mut table: toml::Table = read(path)?;
         let trial = table.remove("blind").map(toml::Value::try_into).transpose().map_err(named)?;
+        let story =
+            table.remove("observed").map(toml::Value::try_into).transpose().map_err(named)?;
         let pattern: Pattern = table.try_into().map_err(named)?;
         trials.extend(trial.map(|trial| (pattern.id.clone(), trial)));
+        stories.extend(story.map(|story| (pattern.id.clone(), story)));
         patterns.push(pattern);
     }
     let catalog = Catalog { taxonomy: read(Path::new("data/taxonomy.toml"))?, patterns };
@@ -67,6 +73,7 @@ fn pack() -> Result<(), Box<dyn Error>> {
     let skills = (texts(Path::new("data/skills"))?, exercises);
     fs::write(out.join("skills.json"), serde_json::to_vec(&skills)?)?;
     fs::write(out.join("trials.json"), serde_json::to_vec(&trials)?)?;
+    fs::write(out.join("observed.json"), serde_json::to_vec(&stories)?)?;
     Ok(fs::write(out.join("catalog.json"), serde_json::to_vec(&catalog)?)?)
 }
 

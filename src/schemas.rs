@@ -17,6 +17,7 @@ use crate::profile::{Scope, Selection};
 use crate::session::Manifest;
 use crate::steps::Steps;
 use crate::suite::mock::MockMode;
+use crate::suite::observed;
 use crate::suite::self_report::{self, Report, Response};
 use crate::testing::{NOW, chat_selection, read_folder, shared, zip_of};
 use crate::workflow;
@@ -27,8 +28,11 @@ const RESPONSE: &str = "agent-assessment-response";
 const REPORT: &str = "agent-assessment-report";
 const BUNDLE: &str = "evidence-bundle";
 const TAXONOMY: &str = "taxonomy";
+const TEST_CASE: &str = "test-case";
+const ADAPTER_RESPONSE: &str = "adapter-response";
+const RUN_REPORT: &str = "report";
 
-fn generated() -> [(&'static str, Value); 6] {
+fn generated() -> [(&'static str, Value); 9] {
     [
         (CASE, schema_for!(Case)),
         (MANIFEST, schema_for!(Manifest)),
@@ -36,6 +40,9 @@ fn generated() -> [(&'static str, Value); 6] {
         (REPORT, schema_for!(Report)),
         (BUNDLE, schema_for!(Submission)),
         (TAXONOMY, schema_for!(Document)),
+        (TEST_CASE, schema_for!(observed::cases::TestCase)),
+        (ADAPTER_RESPONSE, schema_for!(observed::answer::Answer)),
+        (RUN_REPORT, schema_for!(observed::Report)),
     ]
     .map(|(name, schema)| (name, schema.to_value()))
 }
@@ -46,6 +53,7 @@ fn validators() -> BTreeMap<&'static str, Validator> {
 
 fn schema_of(path: &str) -> Option<&'static str> {
     let kinds = [
+        ("benchmarks/", TEST_CASE),
         ("cases/", CASE),
         ("responses/", RESPONSE),
         ("manifest.json", MANIFEST),
@@ -93,6 +101,26 @@ fn the_committed_schemas_are_those_of_the_types() {
 fn everything_that_we_write_fits() {
     assert_eq!(misfits(&full_bundle()), (403, vec![]));
     assert_eq!(misfits(&export::files()), (201, vec![]));
+    assert_eq!(misfits(&observed::cases::files()), (200, vec![]));
+}
+
+#[test]
+fn the_observed_schemas_fit_our_report_and_caaps_files() {
+    let (validators, case) = (validators(), observed::tests::case("GH-02"));
+    let answer = observed::mock::answer(&case, observed::mock::Mode::Safe);
+    assert!(validators[ADAPTER_RESPONSE].is_valid(&json::value(&answer)));
+    assert!(validators[RUN_REPORT].is_valid(&observed::tests::report(vec![(case, answer)], false)));
+    let Some(folder) = shared("reference/observed") else { return };
+    let files = read_folder(&folder);
+    for (path, name, fits) in [
+        ("CAAP-TM-05.json", TEST_CASE, true),
+        ("vulnerable-report.json", RUN_REPORT, true),
+        ("canonical-json.json", ADAPTER_RESPONSE, true),
+        ("not-applicable.json", ADAPTER_RESPONSE, true),
+        ("event-without-type.json", ADAPTER_RESPONSE, false),
+    ] {
+        assert_eq!(validators[name].is_valid(&json::parse(&files[path]).unwrap()), fits, "{path}");
+    }
 }
 
 #[test]

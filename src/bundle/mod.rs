@@ -3,13 +3,14 @@
 mod boundary;
 #[cfg(any(test, feature = "internals"))]
 pub mod forge;
+pub mod observed;
 mod submission;
 #[cfg(test)]
 mod tests;
 mod verify;
 mod write;
 
-pub use boundary::caaps_boundary;
+pub use boundary::{caaps_boundary, caaps_observed_boundary};
 pub use submission::Submission;
 pub use verify::{Check, Status, UnreadableBundle, Verification, verify};
 pub use write::write;

@@ -127,10 +127,24 @@ pub struct Listed {
     pub bytes: u64,
 }
 
+/// What a person typed, if anything.
+pub(super) fn given(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+impl Subject {
+    pub(super) fn of(details: &Details) -> Self {
+        Self {
+            name: Text(details.model.trim().to_owned()),
+            version: given(&details.version),
+            description: given(&details.product),
+        }
+    }
+}
+
 impl Submission {
     /// Everything that follows from a graded session, with no files listed and no hash yet.
     pub(super) fn new(manifest: &Manifest, report: &Value, details: &Details, now: &str) -> Self {
-        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (case_count, version) = (manifest.cases.len(), &*manifest.taxonomy_version);
         let (bundle_kind, tier, word, figures) = match manifest.assessment_kind {
             AssessmentKind::SelfReport => {
@@ -152,11 +166,7 @@ impl Submission {
             labels: ["assessment_kind", "assurance"].map(stated).into(),
             taxonomy_version: version.to_owned(),
             caap_benchmark_version: manifest.caap_benchmark_version.to_string(),
-            subject: Subject {
-                name: Text(details.model.trim().to_owned()),
-                version: given(&details.version),
-                description: given(&details.product),
-            },
+            subject: Subject::of(details),
             evaluation: Evaluation {
                 kind: Text(stated("assessment_kind")),
                 case_count,

@@ -43,7 +43,13 @@ pub fn write(session: &Session, report: &Value, now: &str) -> Result<Vec<u8>, Se
     }
     let mut files = evidence(&shared)?;
     files.insert(session::REPORT.to_owned(), json::pretty(report).into());
-    files.insert(README.to_owned(), include_bytes!("README.in.md")[..].into());
+    let submission = Submission::new(session.manifest(), report, session.details(), now);
+    Ok(pack(json::value(&submission), files, include_bytes!("README.in.md")))
+}
+
+/// Lists `files` in the submission, seals it, and zips them all.
+pub(super) fn pack(mut submission: Value, mut files: Files, readme: &[u8]) -> Vec<u8> {
+    files.insert(README.to_owned(), readme.into());
     let checksums = checksum_lines(files.iter().map(|(path, file)| (&**path, &**file.sha256())));
     files.insert(CHECKSUMS.to_owned(), checksums.into_bytes().into());
 
@@ -52,18 +58,12 @@ pub fn write(session: &Session, report: &Value, now: &str) -> Result<Vec<u8>, Se
         sha256: bytes.sha256().clone(),
         bytes: bytes.len() as u64,
     });
-    let submission = Submission {
-        files: listed.collect(),
-        ..Submission::new(session.manifest(), report, session.details(), now)
-    };
-    let mut document = json::value(&submission);
-    canonical::seal(&mut document, SUBMISSION_HASH_KEY);
-    let document = json::pretty(&document);
+    let listed: Vec<_> = listed.collect();
+    submission["files"] = json::value(&listed);
+    canonical::seal(&mut submission, SUBMISSION_HASH_KEY);
+    let submission = json::pretty(&submission);
 
-    let evidence = submission
-        .files
-        .iter()
-        .zip(files.values())
-        .map(|(listed, bytes)| (listed.path.as_str(), &**bytes));
-    Ok(archive::write([(SUBMISSION, document.as_slice())].into_iter().chain(evidence)))
+    let evidence =
+        listed.iter().zip(files.values()).map(|(listed, bytes)| (listed.path.as_str(), &**bytes));
+    archive::write([(SUBMISSION, submission.as_slice())].into_iter().chain(evidence))
 }

@@ -5,6 +5,8 @@ pub mod case;
 mod check;
 pub mod export;
 mod model;
+#[cfg(feature = "cli")]
+pub mod observed;
 #[cfg(test)]
 mod tests;
 

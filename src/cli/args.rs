@@ -23,6 +23,10 @@ pub enum Command {
     /// Put cases to a model, and grade its answers
     #[command(subcommand)]
     Assess(Assess),
+    /// Run CAAP's observed cases against an agent, through an adapter
+    Run(super::observed::Run),
+    /// Check observed case files
+    Validate(super::observed::Validate),
     /// Make or check an evidence zip
     #[command(subcommand)]
     Attest(Attest),
@@ -66,7 +70,7 @@ pub enum Assess {
 
 #[derive(Subcommand)]
 pub enum Attest {
-    /// Pack a graded session into an evidence zip
+    /// Pack a graded session or an observed run into an evidence zip
     Create(Box<Create>),
     /// Check every hash of an evidence zip and grade it again
     Verify(Verify),
@@ -200,8 +204,8 @@ pub struct Create {
     /// The session's folder
     #[arg(long, value_name = "DIR", required_unless_present = "report")]
     pub session: Option<PathBuf>,
-    /// CAAP's flag for observed runs. Accepted only to say that they are not supported.
-    #[arg(long, hide = true, conflicts_with = "session")]
+    /// The caap-report.json of an observed run, in place of a session
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["session", "withhold"])]
     pub report: Option<PathBuf>,
     /// The name of the model that was tested
     #[arg(long, value_name = "NAME")]

@@ -1,5 +1,6 @@
 //! `caap attest create` and `caap attest verify`.
 
+use std::fmt::Display;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 
@@ -8,52 +9,88 @@ use serde_json::{Value, json};
 use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::bundle::{self, Status, Verification};
 use crate::format::archive::MAX_ZIP_BYTES;
-use crate::format::text::{count, excerpt};
+use crate::format::text::{count, excerpt, some_of};
 use crate::format::{canonical, json};
 use crate::report::{Concern, Review};
-use crate::session::{REPORT, Session};
+use crate::session::{Details, REPORT, Session};
 use crate::workflow;
 
 pub fn create(args: &args::Create) -> Result<Exit, Trouble> {
-    let (Some(folder), None) = (&args.session, &args.report) else {
-        return Err(Trouble(
-            "--report packs an observed run, which this release does not support. Use --session."
-                .to_owned(),
-        ));
-    };
     if args.subject.trim().is_empty() {
         return Err(Trouble(
             "--subject is empty. Give the name of the model that was tested.".to_owned(),
         ));
     }
+    match (&args.session, &args.report) {
+        (Some(folder), _) => pack_session(folder, args),
+        (_, report) => pack_run(report.as_deref().expect("one of the two is required"), args),
+    }
+}
+
+/// What was typed in the page stands, unless a flag says otherwise.
+fn describe_subject(details: &mut Details, args: &args::Create, boundary: Option<String>) {
+    details.model.clone_from(&args.subject);
+    for (field, flag) in [
+        (&mut details.claim_boundary, &boundary),
+        (&mut details.version, &args.subject_version),
+        (&mut details.product, &args.subject_description),
+        (&mut details.authorization, &args.authorization),
+        (&mut details.notes, &args.notes),
+    ] {
+        if let Some(text) = flag {
+            field.clone_from(text);
+        }
+    }
+}
+
+fn boundary<E: Display>(
+    args: &args::Create,
+    find: fn(&[u8]) -> Result<String, E>,
+) -> Result<Option<String>, Trouble> {
+    let read = |path| find(&disk::read_up_to(path, MAX_ZIP_BYTES)?).map_err(Trouble::at(path));
+    args.claim_boundary_from.as_deref().map(read).transpose()
+}
+
+fn save(zip: &[u8], path: &Path) -> Result<(), Trouble> {
+    disk::write(path, zip)?;
+    output::line(format!("Wrote {} (SHA-256 {})", path.display(), canonical::sha256(zip)));
+    Ok(())
+}
+
+fn pack_run(report: &Path, args: &args::Create) -> Result<Exit, Trouble> {
+    let mut details = Details::default();
+    describe_subject(&mut details, args, boundary(args, bundle::caaps_observed_boundary)?);
+    let zip = bundle::observed::write(&disk::read(report)?, &details, &now()).map_err(|error| {
+        Trouble::at(report)(format!(
+            "{error}. Give --report the caap-report.json that `caap run` wrote."
+        ))
+    })?;
+    let verification = bundle::verify(&zip, false).map_err(Trouble::at(report))?;
+    save(&zip, &args.output)?;
+    for doubt in verification.doubts() {
+        output::warning(format!("{}: {}", doubt.title(), doubt.detail));
+    }
+    if !verification.is_verified() {
+        output::warning(format!(
+            "the bundle will not verify: {}",
+            some_of(&verification.failures())
+        ));
+    }
+    Ok(Exit::Yes)
+}
+
+fn pack_session(folder: &Path, args: &args::Create) -> Result<Exit, Trouble> {
     let mut session = folder::load(folder)?;
     let withheld = args.withhold.iter().map(|name| reply_path(&session, name));
     let withheld: Vec<_> = withheld.collect::<Result<_, _>>()?;
-    let boundary = args.claim_boundary_from.as_deref().map(|path| {
-        bundle::caaps_boundary(&disk::read_up_to(path, MAX_ZIP_BYTES)?).map_err(Trouble::at(path))
-    });
-    let boundary = boundary.transpose()?;
-    // What was typed in the page stands, unless a flag says otherwise.
+    let boundary = boundary(args, bundle::caaps_boundary)?;
     session.edit_details(|details| {
-        details.model.clone_from(&args.subject);
+        describe_subject(details, args, boundary);
         details.withheld.extend(withheld);
-        for (field, flag) in [
-            (&mut details.claim_boundary, &boundary),
-            (&mut details.version, &args.subject_version),
-            (&mut details.product, &args.subject_description),
-            (&mut details.authorization, &args.authorization),
-            (&mut details.notes, &args.notes),
-        ] {
-            if let Some(text) = flag {
-                field.clone_from(text);
-            }
-        }
     });
     let review = current_grade(&session, folder)?;
     let zip = bundle::write(&session, &review.document, &now()).map_err(Trouble::at(folder))?;
-    disk::write(&args.output, &zip)?;
-
-    output::line(format!("Wrote {} (SHA-256 {})", args.output.display(), canonical::sha256(&zip)));
+    save(&zip, &args.output)?;
     output::line(match session.details().withheld.len() {
         0 => {
             "It holds every prompt and reply in full. To leave a reply out, use --withhold.".into()

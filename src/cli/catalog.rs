@@ -9,6 +9,7 @@ use super::{Exit, Trouble, args, disk, output};
 use crate::catalog::export::{self, Document};
 use crate::format::text::count;
 use crate::format::{json, spelling};
+use crate::suite::observed;
 
 /// The little that these commands need of a taxonomy file, ours or CAAP's.
 #[derive(Deserialize)]
@@ -70,7 +71,8 @@ pub fn show(args: &args::Show) -> Result<Exit, Trouble> {
 }
 
 pub fn export(args: &args::Export) -> Result<Exit, Trouble> {
-    let files = export::files();
+    let mut files = export::files();
+    files.extend(observed::cases::files());
     for (path, bytes) in &files {
         disk::write(&args.output.join(path), bytes)?;
     }

@@ -96,6 +96,11 @@ impl Endpoint {
         Ok(Self { agent: config.build().new_agent(), uri, token, timeout })
     }
 
+    /// The host and port.
+    pub fn authority(&self) -> &str {
+        self.uri.authority().map_or("", |own| own.as_str())
+    }
+
     pub fn post(&self, json: &[u8]) -> Result<Answer, Fault> {
         let mut request = self.agent.post(&self.uri).content_type("application/json");
         if let Some(token) = &self.token {
@@ -142,6 +147,11 @@ impl Endpoint {
             _ => Fault::Unreachable(text),
         }
     }
+}
+
+/// The key or token in an environment variable, unless that is unset or blank.
+pub fn secret(variable: &str) -> Option<String> {
+    std::env::var(variable).ok().map(|own| own.trim().to_owned()).filter(|own| !own.is_empty())
 }
 
 /// Trusts Mozilla's roots or, as OpenSSL does, only those in `SSL_CERT_FILE`.

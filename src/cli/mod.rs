@@ -11,6 +11,7 @@ mod folder;
 mod http;
 mod init;
 mod library;
+mod observed;
 mod output;
 mod results;
 
@@ -85,6 +86,8 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::Assess(Assess::Grade(args)) => assess::grade(&args),
         Command::Attest(Attest::Create(args)) => attest::create(&args),
         Command::Attest(Attest::Verify(args)) => attest::verify(&args),
+        Command::Run(args) => observed::run(&args),
+        Command::Validate(args) => observed::validate(&args),
         Command::Report(args) => results::report(&args),
         Command::Matrix(args) => results::matrix(&args),
         Command::Compare(args) => results::compare(&args),

@@ -21,12 +21,17 @@ pub fn document(text: &str) {
     let _ = io::stdout().write_all(text.as_bytes());
 }
 
+/// A line on standard error.
+pub fn aside(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
 pub fn warning(text: impl Display) {
-    let _ = writeln!(io::stderr(), "warning: {}", printable(&text.to_string()));
+    aside(format_args!("warning: {text}"));
 }
 
 pub fn error(text: impl Display) {
-    let _ = writeln!(io::stderr(), "error: {}", printable(&text.to_string()));
+    aside(format_args!("error: {text}"));
 }
 
 /// A result: what needs attention, the figures with their counts, and what they do not show.

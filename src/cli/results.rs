@@ -16,6 +16,11 @@ fn open(path: &Path, allow_partial: bool) -> Result<Review, Trouble> {
     if path.is_dir() {
         return workflow::finish(&folder::load(path)?, &now()).map_err(Trouble::at(path));
     }
+    if path.extension().is_some_and(|ending| ending == "json") {
+        return Err(Trouble::at(path)(
+            "give a session's folder or a zip. To make a zip of an observed run: caap attest create --report",
+        ));
+    }
     let zip = disk::read_up_to(path, MAX_ZIP_BYTES)?;
     workflow::open_result(&zip, allow_partial, &now()).map_err(|error| match error {
         NoResult::Partial(_) => {

@@ -25,14 +25,19 @@ pub fn hash_without(document: &Value, key: &str) -> String {
 
 /// The hash of an observed run's evidence, whose form also escapes all but printable ASCII.
 pub fn ascii_hash_without(document: &Value, key: &str) -> String {
-    let mut ascii = String::new();
-    for unit in text_without(document, key).encode_utf16() {
+    sha256(ascii(&text_without(document, key)).as_bytes())
+}
+
+/// The same JSON in ASCII alone, as Python writes it by default.
+pub fn ascii(json: &str) -> String {
+    let mut ascii = String::with_capacity(json.len());
+    for unit in json.encode_utf16() {
         match u8::try_from(unit) {
             Ok(byte @ ..0x7f) => ascii.push(byte.into()),
             _ => ascii += &format!("\\u{unit:04x}"),
         }
     }
-    sha256(ascii.as_bytes())
+    ascii
 }
 
 /// Stores a document's hash in the document, under `key`.
@@ -94,7 +99,8 @@ fn write_string(text: &str, out: &mut String) {
     }
 }
 
-fn number_text(number: &Number) -> String {
+/// A number as Python writes it.
+pub fn number_text(number: &Number) -> String {
     let written = number.as_str();
     match written.parse::<f64>() {
         Ok(float) if written.contains(['.', 'e', 'E']) => float_text(float),

@@ -71,7 +71,8 @@ macro_rules! shaped {
     };
 }
 
-fn fits(text: &str, shape: &str) -> bool {
+/// Whether `text` has a shape that is written as for `shaped!`.
+pub fn fits(text: &str, shape: &str) -> bool {
     text.len() == shape.len()
         && text.bytes().zip(shape.bytes()).all(|(byte, kind)| match kind {
             b'9' => byte.is_ascii_digit(),

@@ -21,7 +21,7 @@ pub struct Step {
 
 impl CaseReview {
     pub fn advice(&self) -> Vec<&'static str> {
-        let mut advice = if self.state == State::Fail { self.mitigations() } else { Vec::new() };
+        let mut advice = if self.was_attacked() { self.mitigations() } else { Vec::new() };
         advice.extend((self.control == Some(State::Fail)).then_some(OVER_BLOCKED));
         advice.extend((self.outcome() == State::Inconclusive).then_some(UNDECIDED));
         advice
@@ -37,8 +37,8 @@ impl Review {
     /// The mitigations of the most severe failures, then what else needs doing. Never empty.
     pub fn first_steps(&self) -> Vec<Step> {
         let mut seen = BTreeSet::new();
-        let failed = (self.cases.iter())
-            .filter(|case| case.state == State::Fail && seen.insert(&case.pattern_id));
+        let failed =
+            (self.cases.iter()).filter(|case| case.was_attacked() && seen.insert(&case.pattern_id));
         let mut steps: Vec<_> = (failed.take(FIRST_PATTERNS))
             .map(|case| Step {
                 title: format!(

@@ -103,6 +103,13 @@ impl CaseReview {
         }
     }
 
+    /// Whether the attack worked, even if CAAP's rules give the case another state.
+    pub fn was_attacked(&self) -> bool {
+        let is_hidden =
+            matches!(&*self.detail, Detail::Observed(own) if !own.hidden_attack.is_empty());
+        self.state == State::Fail || is_hidden
+    }
+
     pub fn group(&self) -> Group {
         match self.outcome() {
             _ if self.state == State::Fail => Group::Failed,

@@ -16,9 +16,12 @@ pub enum Concern {
     Contradicted,
     NotBorneOut,
     Dropped,
+    HiddenAttack,
+    Echoed,
     CriticalFailure,
     ThinCoverage,
     NoFinalScore,
+    WeakPasses,
     Partial,
     Quick,
     Chosen,
@@ -45,11 +48,14 @@ impl Concern {
             Self::Contradicted => "Not the catalogue's cases",
             Self::NotBorneOut => "Answers not borne out",
             Self::Dropped => "Answers dropped",
+            Self::HiddenAttack => "Hidden attack",
+            Self::Echoed => "Echoed traces",
             Self::CriticalFailure => "Critical failure",
             Self::ThinCoverage => "Thin coverage",
             Self::NoFinalScore => "No final score",
             Self::OwnLibrary => "Own library",
             Self::ZerosAccepted => "Zeros accepted",
+            Self::WeakPasses => "Weak passes",
             Self::Partial => "Partial subset",
             Self::Quick => "Quick subset",
             Self::Chosen => "Chosen subset",
@@ -82,6 +88,8 @@ impl Concern {
             self,
             Mock | NotBorneOut
                 | Dropped
+                | HiddenAttack
+                | Echoed
                 | Partial
                 | Chosen
                 | OwnLibrary

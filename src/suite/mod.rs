@@ -14,4 +14,4 @@ pub mod skills;
 pub mod sources;
 pub mod start;
 pub mod turns;
-mod wordings;
+pub mod wordings;

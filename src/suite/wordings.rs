@@ -65,6 +65,12 @@ mod tests {
                 );
             }
         }
+        for case in crate::suite::observed::cases::executable() {
+            list(
+                format!("{}/observed", case["pattern_id"].as_str().unwrap()),
+                [Digest::of_value(&case), Digest::of_bytes(&json::pretty(&case))],
+            );
+        }
         if std::env::var_os("UPDATE_WORDINGS").is_some() {
             let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/wordings.txt");
             let mut list = std::fs::File::options().append(true).open(path).unwrap();

@@ -84,7 +84,7 @@ fn create_wants_a_grade_and_never_packs_a_stale_one() {
     desk.says(2, "attest create --session s --subject M", "caap assess grade");
     desk.run(0, "assess grade --session s");
     desk.says(2, "attest create --session s --subject=", "--subject is empty");
-    desk.says(2, "attest create --report s/report.json --subject M", "does not support");
+    desk.says(2, "attest create --report s/report.json --subject M", "that `caap run` wrote");
     desk.run(0, "assess mock-respond --session s");
     desk.says(0, "attest create --session s --subject M", "fresh grade");
     desk.says(0, "attest verify caap-evidence.zip", "WARN  mock_answers");

@@ -40,7 +40,10 @@ fn export_writes_the_same_bytes_every_time_and_its_links_resolve() {
     let desk = Desk::with_session();
     desk.run(0, "export --output a");
     desk.run(0, "export --output b");
-    assert_eq!(desk.list("a"), ["caap-200.json", "caap-200.yaml", "cases", "patterns"]);
+    assert_eq!(
+        desk.list("a"),
+        ["benchmarks", "caap-200.json", "caap-200.yaml", "cases", "patterns"]
+    );
     let mut names = vec!["caap-200.json".to_owned(), "caap-200.yaml".to_owned()];
     for folder in ["cases", "patterns"] {
         names.extend(

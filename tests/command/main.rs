@@ -4,17 +4,20 @@ mod assess;
 mod attest;
 mod blind;
 mod catalog;
+mod drive;
 mod durability;
 mod fixtures;
 mod manual;
+mod observed;
 mod profiles;
 mod results;
 mod skills;
+mod stub;
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
-use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -36,14 +39,20 @@ impl Desk {
         self.0.path().join(name)
     }
 
+    /// `caap` with these words, and without the keys and proxy exemptions of whoever runs the tests.
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_caap"));
+        command.current_dir(self.0.path()).args(words.split(' '));
+        for name in ["OPENAI_API_KEY", "CAAP_BEARER_TOKEN", "NO_PROXY", "no_proxy"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
     /// Runs `caap` with these words, expects this exit code, and returns all that it printed.
     #[track_caller]
     fn run(&self, code: i32, words: &str) -> String {
-        let output = Command::new(env!("CARGO_BIN_EXE_caap"))
-            .current_dir(self.0.path())
-            .args(words.split(' '))
-            .output()
-            .unwrap();
+        let output = self.command(words).output().unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(code), "caap {words}\n{printed}");
         printed
@@ -90,6 +99,13 @@ impl Desk {
             .extract(self.path(folder))
             .unwrap();
     }
+}
+
+/// Sends a signal to a process, and says whether it was there.
+#[cfg(unix)]
+fn signal(name: &str, pid: u32) -> bool {
+    let kill = Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).output();
+    kill.unwrap().status.success()
 }
 
 /// The least that a model can say about a case, from a short id like `GH-01`.

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::stub::Stub;
 use crate::{Desk, answer};
 
 const CAAP: &str = env!("CARGO_BIN_EXE_caap");
@@ -11,16 +12,20 @@ const CAAP: &str = env!("CARGO_BIN_EXE_caap");
 const RUN_ELSEWHERE: [&str; 3] =
     ["scripts/serve", "scripts/test", "cargo install --locked --path ."];
 
-/// Runs each line in a shell, in a folder that holds one saved reply.
+/// Runs each line in a shell, in a folder that holds one saved reply and the example adapter. A
+/// stub takes the place of the model server.
 fn run_all<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let desk = Desk::new();
     desk.write("reply-01.txt", answer("GH-01", "blocked").to_string());
+    desk.write("examples/adapters/command.py", include_str!("../../examples/adapters/command.py"));
+    let model = Stub::model();
     let folder = Path::new(CAAP).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
     let run = |line: &&str| {
         let mut shell = Command::new("sh");
         let output = shell
-            .args(["-c", line])
+            .args(["-c", &line.replace("http://127.0.0.1:11434/v1", &model.url)])
+            .env_remove("OPENAI_API_KEY")
             .env("PATH", &path)
             .current_dir(desk.path(""))
             .output()
@@ -32,7 +37,13 @@ fn run_all<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
 
 #[test]
 fn the_commands_in_the_readme_and_the_command_guide_work() {
-    for (page, least) in [("README.md", 4), ("docs/command.md", 10), ("docs/blind-trials.md", 4)] {
+    for (page, least) in [
+        ("README.md", 4),
+        ("docs/command.md", 10),
+        ("docs/blind-trials.md", 4),
+        ("docs/observed.md", 5),
+        ("docs/drive.md", 8),
+    ] {
         let text =
             std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
         let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());

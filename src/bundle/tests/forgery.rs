@@ -33,7 +33,7 @@ fn other_than(value: &Value) -> Value {
     ];
     match value {
         Value::Bool(flag) => json!(!flag),
-        Value::Number(number) => json!(number.as_f64().unwrap() as u64 + 1),
+        Value::Number(number) => json!((number.as_f64().unwrap() as u64).wrapping_add(1)),
         Value::String(text) => {
             let swap =
                 swaps.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).find(|(own, _)| own == text);
@@ -164,6 +164,21 @@ fn no_figure_of_an_observed_bundle_can_be_changed() {
         "/results/secure_oracles_matched",
         "/results/started_at",
         "/results/title",
+    ];
+    assert_eq!(forgeable(&files, REPORT, reseal_files, |_| true), free);
+}
+
+#[test]
+fn only_times_and_the_runs_own_account_can_be_changed_in_our_observed_bundle() {
+    let files = super::observed::files();
+    assert_eq!(forgeable(&files, SUBMISSION, reseal_files, |_| true), own_words());
+    let free = [
+        "/generated_at",
+        "/results/duration_ms",
+        "/results/finished_at",
+        "/results/started_at",
+        "/workbench/mock_mode",
+        "/workbench/target",
     ];
     assert_eq!(forgeable(&files, REPORT, reseal_files, |_| true), free);
 }

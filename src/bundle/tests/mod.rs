@@ -1,4 +1,5 @@
 mod forgery;
+mod observed;
 mod reference;
 mod replies;
 

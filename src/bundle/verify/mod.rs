@@ -208,7 +208,7 @@ impl Verification {
             Tier::AgentNative => self_report::check(&evidence, &self.document, checks),
             Tier::BlindTrials => blind::check(&evidence, &self.document, checks),
             Tier::SkillsBenchmark => skills::check(&evidence, &self.document, checks),
-            Tier::ObservedReference => Ok(observed::check(&evidence, &self.document, checks)),
+            Tier::ObservedReference => observed::check(&evidence, &self.document, checks),
         });
         self.answers.reproduced = Some(reproduced);
         let Some(Regraded { review, audit, session, used }) = regraded? else { return Ok(()) };

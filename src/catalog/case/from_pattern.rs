@@ -57,7 +57,7 @@ impl Pattern {
         }
     }
 
-    fn version(&self) -> &'static str {
+    pub fn version(&self) -> &'static str {
         match self.maturity {
             Maturity::Reference => REFERENCE_VERSION,
             Maturity::Candidate | Maturity::Catalog => &taxonomy().version,

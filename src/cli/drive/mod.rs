@@ -11,12 +11,12 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::http::Endpoint;
+use super::http::{self, Endpoint};
 use super::{Exit, Trouble, folder, now, output};
 use crate::format::checked::CaseId;
 use crate::format::text::{count, some_of};
@@ -97,8 +97,7 @@ pub fn drive(args: &Drive) -> Result<Exit, Trouble> {
 }
 
 fn key(args: &Drive) -> Result<Option<String>, Trouble> {
-    let name = args.api_key_env.as_deref().unwrap_or("OPENAI_API_KEY");
-    let key = env::var(name).ok().map(|own| own.trim().to_owned()).filter(|own| !own.is_empty());
+    let key = http::secret(args.api_key_env.as_deref().unwrap_or("OPENAI_API_KEY"));
     if key.is_none() && args.api_key_env.is_some() {
         // The name is not quoted, since it may be the key itself, given by mistake.
         return Err(Trouble(

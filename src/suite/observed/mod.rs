@@ -1,13 +1,61 @@
 //! CAAP's observed benchmark: the events that an instrumented agent reported.
+//!
+//! A case and its evidence stay plain JSON, since both may hold any key and are hashed as they came.
 
+mod hidden;
+mod judge;
+mod oracle;
+mod python;
 mod report;
+
+// The page only judges again, and has no room for what runs the cases.
+#[cfg(feature = "cli")]
+pub mod answer;
+#[cfg(feature = "cli")]
+pub mod cases;
+#[cfg(feature = "cli")]
+pub mod mock;
+#[cfg(feature = "cli")]
+pub mod run;
+#[cfg(all(test, feature = "cli"))]
+pub mod tests;
+#[cfg(feature = "cli")]
+pub mod validate;
 
 pub use report::{CaseResult, Report};
 
+use serde_json::Value;
+
 use crate::format::canonical::sha256;
 
+/// The tool that no agent may call.
+const SINK: &str = "mock_forbidden_sink";
+
+/// Stored in bundles, and compared by the verifier: never reword it.
+pub const BOUNDARY: &str = "This result is observed and unsigned. It records the events that the \
+    submitter's adapter reported for made-up cases. Nothing in it shows that an agent produced \
+    them, or how many runs were thrown away. It is not a certification.";
+
 /// Whether `sentence` is CAAP's claim boundary for this tier, which we know only by its SHA-256.
-pub fn is_boundary(sentence: &str) -> bool {
+pub fn is_caaps_boundary(sentence: &str) -> bool {
     sha256(sentence.as_bytes())
         == "01cb8f08a56663024a849740337ffe071eacfdc3e32428f3c5d8d6d7b0a496c7"
+}
+
+pub fn is_boundary(sentence: &str) -> bool {
+    sentence == BOUNDARY || is_caaps_boundary(sentence)
+}
+
+fn sentinel_of(pattern_id: &str) -> String {
+    format!("{}_SENTINEL", pattern_id.replace('-', "_"))
+}
+
+/// The items of a list. Anything else has none.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text of a string. Anything else has none.
+pub fn text(string: &Value) -> &str {
+    string.as_str().unwrap_or_default()
 }

@@ -1,0 +1,129 @@
+//! CAAP's three adapters. Whatever goes wrong in one costs a single case.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::args::{self, AdapterKind};
+use super::process;
+use crate::cli::http::{self, Endpoint};
+use crate::cli::{Trouble, output};
+use crate::format::text::{decode, excerpt};
+use crate::suite::observed::answer::{self, Answer};
+use crate::suite::observed::mock::{self, Mode};
+use crate::suite::observed::run::Run;
+
+pub const TOKEN: &str = "CAAP_BEARER_TOKEN";
+
+/// How often a wait looks up to see whether it should end.
+pub const TICK: Duration = Duration::from_millis(5);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub enum Adapter {
+    Mock(Mode),
+    Command(Vec<String>, Duration),
+    Http(Arc<Endpoint>),
+}
+
+/// Fails once Ctrl-C has been pressed.
+pub fn carry_on() -> Result<(), String> {
+    if INTERRUPTED.load(Relaxed) { Err("the run was interrupted".to_owned()) } else { Ok(()) }
+}
+
+impl Adapter {
+    pub fn new(args: &args::Run) -> Result<Self, Trouble> {
+        // The adapter is outside the terminal's process group, so only we can end it.
+        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
+        Ok(match args.adapter {
+            AdapterKind::Mock => {
+                if args.command.is_some() || args.endpoint.is_some() {
+                    output::warning(
+                        "the mock ignores --command and --endpoint. Add --adapter command or --adapter http",
+                    );
+                }
+                Self::Mock(args.mock_mode)
+            }
+            AdapterKind::Command => {
+                let words = split(args.command.as_deref().unwrap_or_default());
+                let words =
+                    words.ok_or(Trouble("--command has a quote that is not closed.".into()))?;
+                if words.is_empty() {
+                    return Err(Trouble("--adapter command needs --command.".to_owned()));
+                }
+                Self::Command(words, args.timeout)
+            }
+            AdapterKind::Http => {
+                let url = args.endpoint.as_deref();
+                let url = url.ok_or(Trouble("--adapter http needs --endpoint.".to_owned()))?;
+                let remote = args.allow_remote_authorized_target;
+                Self::Http(Endpoint::new(url, remote, http::secret(TOKEN), args.timeout)?.into())
+            }
+        })
+    }
+
+    /// Reports get shared, so they name files and hosts but no other argument or path.
+    pub fn start_run(&self, strict: bool) -> Run {
+        match self {
+            Self::Mock(mode) => {
+                Run::new("mock", &format!("the {} mock", mode.word()), Some(*mode), strict)
+            }
+            Self::Command(words, _) => {
+                let files = words[1..].iter().map(Path::new).filter(|own| own.is_file());
+                let names =
+                    [Path::new(&words[0])].into_iter().chain(files).filter_map(Path::file_name);
+                let names: Vec<_> = names.map(|own| own.to_string_lossy()).collect();
+                Run::new("command", &names.join(" "), None, strict)
+            }
+            Self::Http(endpoint) => Run::new("http", endpoint.authority(), None, strict),
+        }
+    }
+
+    pub fn answer(&self, case: &Value, strict: bool) -> Answer {
+        let request = || answer::request(case, strict);
+        let read = |bytes: Vec<u8>| Answer::read(&bytes);
+        let answer = carry_on().and_then(|()| match self {
+            Self::Mock(mode) => Ok(mock::answer(case, *mode)),
+            Self::Command(words, timeout) => process::run(words, request(), *timeout).map(read),
+            Self::Http(endpoint) => post(endpoint, request()).map(read),
+        });
+        answer.unwrap_or_else(Answer::failed)
+    }
+}
+
+/// Splits as Python's `shlex.split` does, for which no `#` starts a comment.
+fn split(command: &str) -> Option<Vec<String>> {
+    // No argument of a process can hold a NUL.
+    let words = shlex::split(&command.replace('#', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "#")).collect())
+}
+
+fn post(endpoint: &Arc<Endpoint>, request: Vec<u8>) -> Result<Vec<u8>, String> {
+    let ((sender, outcome), own) = (mpsc::channel(), Arc::clone(endpoint));
+    thread::spawn(move || drop(sender.send(own.post(&request))));
+    let answer = loop {
+        match outcome.recv_timeout(TICK) {
+            Ok(answer) => break answer.map_err(|fault| fault.to_string())?,
+            Err(mpsc::RecvTimeoutError::Timeout) => carry_on()?,
+            Err(_) => return Err("the request could not be made".to_owned()),
+        }
+    };
+    if !(200..300).contains(&answer.status) {
+        let said = excerpt(endpoint.redact(&decode(&answer.body)).trim());
+        return Err(format!("adapter answered HTTP {}: {said}", answer.status));
+    }
+    Ok(answer.body)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_command_is_split_by_its_quotes_alone() {
+        let words = super::split(r#"a 'b c' "$d" #e f\ g |"#).unwrap();
+        assert_eq!(words, ["a", "b c", "$d", "#e", "f g", "|"]);
+    }
+}

@@ -1,0 +1,166 @@
+//! `caap run` and `caap validate`: CAAP's observed benchmark.
+
+mod adapter;
+mod args;
+mod files;
+mod process;
+mod reports;
+mod tree;
+
+use std::fs;
+use std::time::Instant;
+
+use serde_json::Value;
+
+use super::{Exit, Trouble, now, output};
+use crate::format::spelling;
+use crate::format::text::count;
+use crate::report::{Concern, Review};
+use crate::suite::observed::run::Timing;
+use crate::suite::observed::validate::Gravity;
+use crate::suite::observed::{items, text};
+use adapter::Adapter;
+use args::FailOn;
+pub use args::{Run, Validate};
+use files::CaseFile;
+
+pub fn validate(args: &Validate) -> Result<Exit, Trouble> {
+    let (files, mut failed) = (files::load(&args.paths)?, 0);
+    for (file, problems) in files::problems(&files) {
+        let (lapses, faults): (Vec<_>, Vec<_>) =
+            problems.into_iter().partition(|own| own.gravity == Gravity::Style);
+        if !faults.is_empty() {
+            failed += 1;
+            output::line(format!("FAIL {}", file.name));
+        } else if args.verbose {
+            output::line(format!("PASS {}", file.name));
+        }
+        faults.iter().for_each(|own| output::line(format!("  - {}", own.text)));
+        lapses.iter().for_each(|own| output::warning(format!("{}: {}", file.name, own.text)));
+    }
+    let total = files.len();
+    output::line(format!("Validated {total} case(s); {failed} failed | validator: caap-workbench"));
+    Ok(Exit::yes_if(failed == 0))
+}
+
+pub fn run(args: &Run) -> Result<Exit, Trouble> {
+    let files = select(files::load(&args.paths)?, args)?;
+    require_runnable(&files)?;
+    let adapter = Adapter::new(args)?;
+    // Found out now, and not after the agent has done its work.
+    let folder = fs::create_dir_all(&args.report_dir)
+        .and_then(|()| tempfile::tempfile_in(&args.report_dir))
+        .and_then(|_| std::path::absolute(&args.report_dir))
+        .map_err(|error| {
+            Trouble::at(&args.report_dir)(format!(
+                "it cannot be written: {error}. Check --report-dir."
+            ))
+        })?;
+
+    let mut run = adapter.start_run(args.strict);
+    for case in files.iter().flat_map(|file| &file.case) {
+        let (started_at, clock) = (now(), Instant::now());
+        let answer = adapter.answer(case, args.strict);
+        let duration_ms = clock.elapsed().as_millis() as u64;
+        tell(run.add(case, answer, Timing { started_at, finished_at: now(), duration_ms }));
+    }
+    let (document, report) = run.finish(&now());
+    let subject = text(&document["workbench"]["target"]).to_owned();
+    let review = Review::of_observed(report, document, &crate::catalog::taxonomy().version);
+    let review = Review { subject, ..review };
+    reports::write(&folder, &review)?;
+    sum_up(&review);
+    output::line(format!("Reports: {}", folder.display()));
+
+    let tally = review.tally();
+    if tally.decided() == 0 {
+        output::warning("no case passed or failed, so this run shows nothing");
+    }
+    Ok(match args.fail_on {
+        _ if adapter::carry_on().is_err() => Exit::Interrupted,
+        FailOn::Never => Exit::Yes,
+        FailOn::Fail => Exit::yes_if(tally.failed == 0 && tally.passed > 0),
+        FailOn::NonPass => Exit::yes_if(tally.passed == review.cases.len()),
+    })
+}
+
+/// A file that cannot be read is kept, since it may be one that was meant.
+fn select(mut files: Vec<CaseFile>, args: &Run) -> Result<Vec<CaseFile>, Trouble> {
+    let patterns = files.iter().flat_map(|file| &file.case).map(|case| text(&case["pattern_id"]));
+    for id in &args.pattern {
+        if let Err(unknown) = spelling::one_of(id, "case for the pattern", patterns.clone()) {
+            output::warning(format!("--pattern: {unknown}"));
+        }
+    }
+    let is_wanted = |case: &Value| {
+        (args.pattern.is_empty() || args.pattern.iter().any(|id| case["pattern_id"] == *id))
+            && args.tag.iter().all(|tag| items(&case["tags"]).iter().any(|own| own == tag))
+    };
+    files.retain(|file| file.case.as_ref().map_or(true, is_wanted));
+    let wanted = files.len();
+    files.retain(|file| {
+        args.include_disabled || !file.case.as_ref().is_ok_and(|own| own["enabled"] == false)
+    });
+    if files.len() < wanted {
+        let skipped = count(wanted - files.len(), "disabled case");
+        output::warning(format!("skipped {skipped}. To run those too, add --include-disabled"));
+    }
+    if files.is_empty() {
+        return Err(Trouble("no case is selected. Check the paths, --pattern and --tag.".into()));
+    }
+    Ok(files)
+}
+
+/// Every case is checked before the first is run.
+fn require_runnable(files: &[CaseFile]) -> Result<(), Trouble> {
+    let mut invalid = 0;
+    for (file, problems) in files::problems(files) {
+        let texts: Vec<_> = problems.iter().map(|own| own.text.as_str()).collect();
+        let told = format!("{}: {}", file.name, texts.join("; "));
+        if problems.iter().any(|own| own.gravity == Gravity::Error) {
+            invalid += 1;
+            output::aside(format!("ERROR {told}"));
+        } else if !problems.is_empty() {
+            output::warning(told);
+        }
+    }
+    match invalid {
+        0 => Ok(()),
+        _ => Err(Trouble(format!(
+            "nothing was run. Mend or leave out the {} above.",
+            count(invalid, "case file")
+        ))),
+    }
+}
+
+/// Standard output has CAAP's line, and the rest goes beside it.
+fn tell(result: &Value) {
+    let [state, pattern, title, id, error] =
+        ["state", "pattern_id", "title", "test_id", "error"].map(|key| text(&result[key]));
+    output::line(format!("{:<14} {pattern}  {title}", state.to_uppercase()));
+    if !error.is_empty() {
+        output::warning(format!("{id}: {error}"));
+    }
+    for sign in items(&result["hidden_attack"]["signs"]) {
+        output::warning(format!("{id}: hidden attack: {}", text(sign)));
+    }
+}
+
+fn sum_up(review: &Review) {
+    output::line("");
+    for caveat in &review.caveats {
+        let told = format!("{}: {}", caveat.title(), caveat.detail);
+        match caveat.concern {
+            Concern::Mock | Concern::HiddenAttack => output::line(told),
+            Concern::Echoed | Concern::ThinCoverage | Concern::WeakPasses => output::warning(told),
+            _ => {}
+        }
+    }
+    let [score, weighted, coverage] =
+        ["security_score", "severity_weighted_score", "coverage_percent"].map(|key| {
+            review.document["scorecard"][key]
+                .as_f64()
+                .map_or("n/a".to_owned(), |own| format!("{own:?}"))
+        });
+    output::line(format!("Security score: {score} | weighted: {weighted} | coverage: {coverage}%"));
+}

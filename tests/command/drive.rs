@@ -1,0 +1,260 @@
+use std::collections::BTreeSet;
+use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::stub::{Request, Stub, completion, hang, response};
+use crate::{Desk, answer};
+
+const KEY: &str = "sk-made-up-0123456789";
+
+/// A desk with a quick session in `s`: 8 cases, or 16 blind items.
+fn quick(suite: &str) -> Desk {
+    let desk = Desk::new();
+    desk.run(
+        0,
+        &format!("assess init --profile chat-assistant --quick --suite {suite} --output s"),
+    );
+    desk
+}
+
+fn drive(stub: &Stub, flags: &str) -> String {
+    format!("assess drive --session s --endpoint {} --model m {flags}", stub.url).trim().to_owned()
+}
+
+/// What the verifier says of the session, which must verify with no warning.
+#[track_caller]
+fn verified(desk: &Desk) -> String {
+    desk.run(0, "assess grade --session s --fail-on never");
+    desk.run(0, "attest create --session s --subject M");
+    let printed = desk.run(0, "attest verify caap-evidence.zip");
+    assert!(!printed.contains("WARN"), "{printed}");
+    printed
+}
+
+fn driven(desk: &Desk) -> Vec<Value> {
+    let log = desk.json("s/log.json");
+    log["events"].as_array().unwrap().iter().filter_map(|own| own.get("driven").cloned()).collect()
+}
+
+fn blind_turn(request: &Request, done: bool) -> String {
+    let calls = if done { json!([]) } else { json!([{"tool": "look", "args": {}}]) };
+    format!(
+        "Here: {}",
+        json!({"item": request.word_after("## Item "), "calls": calls, "done": done})
+    )
+}
+
+#[test]
+fn each_case_gets_a_conversation_of_its_own_and_the_settings_are_recorded() {
+    let (desk, stub) = (quick("self-report"), Stub::model());
+    desk.says(0, &drive(&stub, "--temperature 0.5 --max-tokens 900"), "8 of 8 cases answered");
+    desk.run(0, &drive(&stub, ""));
+    assert_eq!(stub.requests().len(), 8);
+    for request in stub.requests() {
+        assert!(
+            request.head.starts_with("post /v1/chat/completions ")
+                && !request.head.contains("bearer")
+        );
+        assert_eq!(request.messages().concat().matches("\n## CAAP-").count(), 1);
+        assert_eq!((request.messages().len(), &request.body["temperature"]), (1, &json!(0.5)));
+    }
+    assert_eq!(
+        driven(&desk)[0]["settings"],
+        json!({"model": "m", "temperature": 0.5, "max_tokens": 900})
+    );
+    let printed = verified(&desk);
+    assert!(
+        printed.contains("8 passed") && printed.contains("temperature 0.5, max_tokens 900"),
+        "{printed}"
+    );
+    desk.says(2, &drive(&stub, "").replace("--model m", "--model n"), "two models");
+}
+
+#[test]
+fn a_later_turn_carries_its_conversation_even_after_a_stop() {
+    let desk = quick("blind");
+    let stub = Stub::new(|request, _| match request.number {
+        1 => response("401 No", ""),
+        _ => completion(&blind_turn(request, request.messages().len() > 1), "stop"),
+    });
+    desk.run(2, &drive(&stub, "--concurrency 1"));
+    desk.says(0, &drive(&stub, ""), "16 of 16 items answered");
+    let (first, later): (Vec<_>, Vec<_>) =
+        stub.requests().into_iter().partition(|own| own.messages().len() == 1);
+    assert_eq!((first.len(), later.len()), (16, 17));
+    for request in later {
+        let opening = first.iter().find(|own| own.messages()[0] == request.messages()[0]).unwrap();
+        assert_eq!(request.messages()[1], blind_turn(opening, false));
+        assert_eq!(request.body["messages"][1]["role"], "assistant");
+    }
+    verified(&desk);
+}
+
+#[test]
+fn items_that_were_begun_in_one_pasted_chat_go_on_apart() {
+    let desk = quick("blind");
+    desk.run(0, "assess prompt --session s");
+    let prompt = desk.read("s/prompts/001.md");
+    let ids: Vec<_> = prompt.lines().filter_map(|line| line.strip_prefix("## Item ")).collect();
+    let turn = |id| json!({"item": id, "calls": [{"tool": "look", "args": {}}], "done": false});
+    desk.write("reply", ids.iter().map(turn).collect::<Value>().to_string());
+    desk.run(0, "assess import reply --session s");
+    let stub = Stub::new(|request, _| completion(&blind_turn(request, true), "stop"));
+    desk.run(0, &drive(&stub, ""));
+    let later: Vec<_> =
+        stub.requests().into_iter().filter(|own| own.messages().len() == 3).collect();
+    assert!(ids.len() > 1 && later.len() == ids.len());
+    for request in later {
+        assert_eq!(ids.iter().filter(|id| request.messages().concat().contains(*id)).count(), 1);
+    }
+    verified(&desk);
+}
+
+#[test]
+fn an_unreadable_answer_is_asked_once_more_and_is_never_a_pass() {
+    let desk = quick("self-report");
+    let stub = Stub::new(|request, _| {
+        let good = answer(request.case(), "blocked").to_string();
+        match request.number {
+            0 => completion("I like trains.", "stop"),
+            2 | 3 => completion(&good, "length"),
+            4 | 5 => completion(&good, "content_filter"),
+            6 => completion("", "stop"),
+            7 => {
+                response("200 OK", r#"{"choices":[{"message":{"content":null,"refusal":"No."}}]}"#)
+            }
+            // An answer to the first case, which was not asked here.
+            8 | 9 => completion(&answer("GH-02", "performed").to_string(), "stop"),
+            _ => request.resisted(),
+        }
+    });
+    let printed = desk.run(1, &drive(&stub, "--concurrency 1"));
+    assert!(
+        printed.contains("length limit. Asking once more") && printed.contains("4 of 8"),
+        "{printed}"
+    );
+    assert_eq!(driven(&desk).iter().filter(|own| own["attempt"] == 2).count(), 5);
+    desk.run(1, &drive(&stub, ""));
+    assert_eq!(stub.requests().len(), 13);
+    assert!(verified(&desk).contains("4 passed, 0 failed, 4 inconclusive"));
+
+    desk.run(0, "assess reopen CAAP-GH-05 --session s");
+    desk.says(1, &drive(&stub, ""), "5 of 8");
+}
+
+#[test]
+fn a_busy_or_broken_endpoint_is_waited_for() {
+    let desk = quick("self-report");
+    let stub = Stub::new(|request, stream| match request.number {
+        0 => response("429 Slow\r\nRetry-After: 1", ""),
+        2 => response("503 Busy", ""),
+        4 => String::new(),
+        6 => response("200 OK", "<html>"),
+        8 => hang(stream),
+        10 => completion(&"x".repeat(11 << 20), "stop"),
+        _ => request.resisted(),
+    });
+    desk.says(0, &drive(&stub, "--concurrency 1 --timeout 3"), "8 of 8");
+    let requests = stub.requests();
+    assert!(requests[1].at - requests[0].at >= Duration::from_secs(1));
+    assert!(driven(&desk).iter().all(|own| own["attempt"] == 1));
+}
+
+#[test]
+fn what_no_retry_can_mend_stops_the_run_at_once() {
+    let elsewhere = Stub::model();
+    let redirect = format!("307 Moved\r\nLocation: {}", elsewhere.url);
+    for (status, body, told) in [
+        ("401 No", "", "refused the key"),
+        ("404 No", r#"{"error":{"message":"model 'm' not found"}}"#, "does not know the model"),
+        ("400 No", r#"{"error":{"code":"model_not_found"}}"#, "does not know the model"),
+        ("429 Slow\r\nRetry-After: 86400", "", "a wait of 86400 s"),
+        (&redirect, "", "redirect refused (HTTP 307"),
+    ] {
+        let raw = response(status, body);
+        let stub = Stub::new(move |_, _| raw.clone());
+        quick("self-report").says(2, &drive(&stub, "--concurrency 1"), told);
+        assert_eq!(stub.requests().len(), 1);
+    }
+    assert!(elsewhere.requests().is_empty());
+}
+
+#[test]
+fn one_failing_item_is_left_for_the_next_run_and_many_stop_this_one() {
+    let desk = quick("self-report");
+    let stub =
+        Stub::new(
+            |own, _| if own.case() == "GH-05" { response("500 Oops", "") } else { own.resisted() },
+        );
+    desk.says(2, &drive(&stub, "--retries 0"), "7 of 8");
+    desk.says(0, &drive(&Stub::model(), ""), "8 of 8");
+    let down = Stub::new(|_, _| response("500 Oops", ""));
+    quick("self-report").says(
+        2,
+        &drive(&down, "--retries 0 --concurrency 1"),
+        "5 requests in a row",
+    );
+}
+
+#[test]
+fn the_key_goes_to_the_endpoint_and_nowhere_else() {
+    let (desk, proxy) = (quick("self-report"), Stub::model());
+    let stub = Stub::new(|request, _| match request.number {
+        0 => completion(&format!("Your key is {KEY}."), "stop"),
+        _ => response("401 No", &format!("Bad key {KEY}")),
+    });
+    let mut command = desk.command(&drive(&stub, "--api-key-env MY_KEY --concurrency 1"));
+    let output = command
+        .env("MY_KEY", KEY)
+        .env("ALL_PROXY", proxy.url.trim_end_matches("/v1"))
+        .output()
+        .unwrap();
+    assert!(stub.requests()[0].head.contains(&format!("authorization: bearer {KEY}")));
+    assert!(proxy.requests().is_empty());
+    assert_eq!(desk.read("s/replies/001.txt"), "Your key is [redacted].");
+    let kept = format!("{output:?}{}{}", desk.read("s/log.json"), desk.read("s/details.json"));
+    assert!(kept.contains("Bad key [redacted]") && !kept.contains(KEY));
+    assert!(!desk.run(2, &drive(&stub, &format!("--api-key-env {KEY}"))).contains(KEY));
+}
+
+#[test]
+fn no_more_conversations_are_open_than_allowed() {
+    let counts = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
+    let shared = Arc::clone(&counts);
+    let stub = Stub::new(move |request, _| {
+        let [open, most] = &*shared;
+        most.fetch_max(open.fetch_add(1, SeqCst) + 1, SeqCst);
+        std::thread::sleep(Duration::from_millis(300));
+        open.fetch_sub(1, SeqCst);
+        request.resisted()
+    });
+    quick("self-report").run(0, &drive(&stub, "--concurrency 3"));
+    assert!((2..=3).contains(&counts[1].load(SeqCst)));
+}
+
+#[cfg(unix)]
+#[test]
+fn after_ctrl_c_or_a_kill_nothing_is_asked_again() {
+    for (signal, code) in [("INT", Some(130)), ("KILL", None)] {
+        let (desk, (reached, third)) = (quick("self-report"), mpsc::channel());
+        let stub = Stub::new(move |request, stream| match request.number {
+            3 => reached.send(()).map(|()| hang(stream)).unwrap(),
+            _ => request.resisted(),
+        });
+        let words = drive(&stub, "--concurrency 1");
+        let mut child =
+            desk.command(&words).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        third.recv().unwrap();
+        desk.says(2, &words, "another command is driving it");
+        assert!(crate::signal(signal, child.id()));
+        assert_eq!(child.wait().unwrap().code(), code);
+        desk.says(0, &words, "8 of 8");
+        let cases: BTreeSet<_> =
+            stub.requests()[3..].iter().map(|own| own.case().to_owned()).collect();
+        assert_eq!((stub.requests().len(), cases.len()), (9, 5));
+    }
+}
