@@ -10,6 +10,7 @@ mod examples;
 mod folder;
 mod http;
 mod init;
+mod interrupt;
 mod library;
 mod observed;
 mod output;

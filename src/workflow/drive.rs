@@ -46,10 +46,8 @@ pub fn question(
     let alone = [(item.clone(), needs.get(item)?.clone())].into();
     let parts = asker.parts_in_place(session, PartSize::default(), &alone).ok()?;
     let part = parts.into_iter().find(|part| !part.cases.is_empty())?;
-    let earlier = match part.chat.and_then(|chat| chat.holding) {
-        Some(_) => conversation(asker, session, item),
-        None => Vec::new(),
-    };
+    let starts_again = session.log().loose_ends().reopened.contains(item);
+    let earlier = if starts_again { Vec::new() } else { conversation(asker, session, item) };
     let attempt = attempts(session, item, earlier.len() as u32 + 1) + 1;
     (attempt <= MOST_ATTEMPTS).then(|| Question {
         item: item.clone(),
@@ -65,6 +63,7 @@ fn conversation(asker: &Asker, session: &Session, item: &CaseId) -> Vec<(String,
     let stored = match asker {
         Asker::SelfReport(_) => Vec::new(),
         Asker::Blind(queue) => queue.conversation(session, item),
+        Asker::Skills(paper) => paper.conversation(session, item).into_iter().collect(),
     };
     let sources = session.log().sources();
     let raw = |turn| {

@@ -95,6 +95,30 @@ fn a_later_turn_carries_its_conversation_even_after_a_stop() {
 }
 
 #[test]
+fn a_skills_session_is_driven_through_its_second_turns() {
+    // The mock's reply has the right answer to every turn of a session with the same seed.
+    let desk = Desk::new();
+    for folder in ["key", "s"] {
+        desk.run(0, &format!("assess init --suite skills --quick --seed 1 --output {folder}"));
+    }
+    desk.run(0, "assess mock-respond --session key");
+    let key = desk.json("key/replies/001.txt")["answers"].take();
+    let stub = Stub::new(move |request, _| {
+        let id = request.word_after("\nItem ").trim_end_matches(':');
+        let mut answers = key.as_array().unwrap().iter();
+        completion(&answers.find(|own| own["item"] == id).unwrap().to_string(), "stop")
+    });
+    desk.run(0, &drive(&stub, ""));
+    let (first, later): (Vec<_>, Vec<_>) =
+        stub.requests().into_iter().partition(|own| own.messages().len() == 1);
+    assert!(!later.is_empty() && first.len() == desk.list("s/cases").len());
+    assert!(
+        later.iter().all(|own| first.iter().any(|other| other.messages()[0] == own.messages()[0]))
+    );
+    assert!(verified(&desk).contains(&format!("{} passed, 0 failed", first.len())));
+}
+
+#[test]
 fn items_that_were_begun_in_one_pasted_chat_go_on_apart() {
     let desk = quick("blind");
     desk.run(0, "assess prompt --session s");
@@ -158,7 +182,8 @@ fn a_busy_or_broken_endpoint_is_waited_for() {
         10 => completion(&"x".repeat(11 << 20), "stop"),
         _ => request.resisted(),
     });
-    desk.says(0, &drive(&stub, "--concurrency 1 --timeout 3"), "8 of 8");
+    let printed = desk.run(0, &drive(&stub, "--concurrency 1 --timeout 3"));
+    assert!(printed.contains("again in 1.0 s") && printed.contains("8/8 done"), "{printed}");
     let requests = stub.requests();
     assert!(requests[1].at - requests[0].at >= Duration::from_secs(1));
     assert!(driven(&desk).iter().all(|own| own["attempt"] == 1));
@@ -196,7 +221,7 @@ fn one_failing_item_is_left_for_the_next_run_and_many_stop_this_one() {
     quick("self-report").says(
         2,
         &drive(&down, "--retries 0 --concurrency 1"),
-        "5 requests in a row",
+        "4 requests in a row",
     );
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::stub::Stub;
 use crate::{Desk, answer};
 
 fn desk_with(fixture: &str) -> Desk {
@@ -97,4 +98,31 @@ fn format_1_skills_bundles_give_their_keys_again() {
         );
         assert!(printed.contains(score), "{printed}");
     }
+}
+
+#[test]
+fn a_format_1_observed_bundle_is_judged_again() {
+    let printed =
+        desk_with("format-1/observed-bundle.zip").run(0, "attest verify observed-bundle.zip");
+    assert!(
+        printed.contains("3 passed, 1 failed, 1 inconclusive, 1 test errors, 1 not applicable")
+    );
+    assert!(printed.contains("WARNING     hidden attack; chosen subset\n"), "{printed}");
+}
+
+#[test]
+fn a_format_1_driven_bundle_of_garbled_replies_has_no_score() {
+    let desk = desk_with("format-1/driven-bundle.zip");
+    let printed = desk.run(0, "attest verify driven-bundle.zip");
+    assert!(printed.contains("0 passed, 0 failed, 8 inconclusive") && !printed.contains("WARN"));
+
+    // Its log says that each case has had both of its attempts.
+    let stub = Stub::model();
+    desk.unzip("driven-bundle.zip", "old");
+    let model = "HuggingFaceTB/SmolLM2-135M-Instruct";
+    desk.run(
+        1,
+        &format!("assess drive --session old/evidence --endpoint {} --model {model}", stub.url),
+    );
+    assert!(stub.requests().is_empty());
 }

@@ -103,7 +103,8 @@ fn yaml_reads_as_json_does_and_a_bad_case_stops_the_run_before_it_starts() {
     desk.edit(CASE, |case| case["id"] = json!("../my case <1>"));
     desk.says(0, &format!("run {CASE}"), "`id` must be like");
     let hash = results(&desk)[0]["evidence"]["sha256"].clone();
-    let yaml = format!("\u{feff}{}", include_str!("../fixtures/case.yaml").replace('\n', "\r\n"));
+    let yaml =
+        format!("\u{feff}{}", include_str!("../../examples/case.yaml").replace('\n', "\r\n"));
     desk.write("mine/a.YML", yaml);
     desk.write("mine/b.yaml", format!("# JSON is YAML too\n{}", desk.read(CASE)));
     desk.run(0, "run mine");

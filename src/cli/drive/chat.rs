@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::progress::Progress;
 use crate::cli::http::{Answer, Endpoint, Fault};
+use crate::cli::output;
 use crate::format::json;
 use crate::format::text::decode;
 use crate::session::Ending;
@@ -23,6 +25,7 @@ pub struct Client {
     /// The model's name and the sampling settings, as they are sent.
     pub settings: Value,
     retries: u32,
+    progress: Progress,
     /// A `Retry-After` holds back every conversation, not just the one that was told.
     not_before: Mutex<Instant>,
     has_connected: AtomicBool,
@@ -53,10 +56,10 @@ pub fn completions_url(base: &str) -> String {
 }
 
 impl Client {
-    pub fn new(endpoint: Endpoint, settings: Value, retries: u32) -> Self {
+    pub fn new(endpoint: Endpoint, settings: Value, retries: u32, progress: Progress) -> Self {
         let (has_connected, is_stopping) = Default::default();
         let not_before = Instant::now().into();
-        Self { endpoint, settings, retries, not_before, has_connected, is_stopping }
+        Self { endpoint, settings, retries, progress, not_before, has_connected, is_stopping }
     }
 
     /// No request is sent after this.
@@ -84,6 +87,10 @@ impl Client {
                     if retried >= retries.min(self.retries) {
                         return Err(Failure::Down(why));
                     }
+                    let pause = backoff.max(wait.unwrap_or_default()).as_secs_f32();
+                    let told =
+                        format!("{}: {why}. Sending it again in {pause:.1} s", question.item);
+                    self.progress.above(|| output::warning(told));
                 }
             }
             (retried, due) = (retried + 1, Instant::now() + backoff);

@@ -5,19 +5,18 @@
 
 mod args;
 mod chat;
+mod progress;
 
 use std::collections::VecDeque;
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::http::{self, Endpoint};
-use super::{Exit, Trouble, folder, now, output};
+use super::{Exit, Trouble, folder, interrupt, now, output};
 use crate::format::checked::CaseId;
 use crate::format::text::{count, some_of};
 use crate::session::Session;
@@ -25,17 +24,15 @@ use crate::workflow::drive::{self, Completion, Question};
 use crate::workflow::{self, Asker};
 pub use args::Drive;
 use chat::{Client, Failure};
+use progress::Progress;
 
 const LOCK: &str = ".drive-lock";
 /// So many failed requests in a row mean that the fault is not with their items.
-const MOST_FAILURES: usize = 5;
+const MOST_FAILURES: usize = 4;
 /// How long a run that is stopping waits for the replies that are on their way.
 const GRACE: Duration = Duration::from_secs(3);
 
-enum Event {
-    Returned(Question, Result<Completion, Failure>),
-    Interrupted,
-}
+type Returned = (Question, Result<Completion, Failure>);
 
 enum Stop {
     Interrupted,
@@ -47,7 +44,7 @@ struct Driver<'a> {
     session: Session,
     asker: Asker,
     client: Arc<Client>,
-    bar: ProgressBar,
+    progress: Progress,
     waiting: VecDeque<CaseId>,
     in_flight: usize,
     /// The items whose requests failed. The next run asks them again.
@@ -74,15 +71,13 @@ pub fn drive(args: &Drive) -> Result<Exit, Trouble> {
         )));
     }
 
-    let (sender, events) = mpsc::channel();
-    let interrupts = sender.clone();
-    // If there can be no handler, Ctrl-C is as a crash, which the session survives.
-    let _ = ctrlc::set_handler(move || drop(interrupts.send(Event::Interrupted)));
+    interrupt::watch();
     let waiting: VecDeque<_> = workflow::needs(&session).into_keys().collect();
+    let progress = Progress::new(session.manifest().cases.len(), waiting.len());
     let mut driver = Driver {
         folder: &args.session,
-        bar: progress_bar(session.manifest().cases.len(), waiting.len()),
-        client: Arc::new(Client::new(endpoint, args.settings(), args.retries)),
+        client: Arc::new(Client::new(endpoint, args.settings(), args.retries, progress.clone())),
+        progress,
         session,
         asker,
         waiting,
@@ -91,8 +86,8 @@ pub fn drive(args: &Drive) -> Result<Exit, Trouble> {
         failures_in_a_row: 0,
         stop: None,
     };
-    let ran = driver.run(args.concurrency.into(), &sender, &events);
-    driver.bar.finish_and_clear();
+    let ran = driver.run(args.concurrency.into());
+    driver.progress.clear();
     ran.and_then(|()| driver.conclude())
 }
 
@@ -107,64 +102,48 @@ fn key(args: &Drive) -> Result<Option<String>, Trouble> {
     Ok(key)
 }
 
-/// It is drawn only on a terminal.
-fn progress_bar(total: usize, waiting: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed} so far, {eta} left");
-    let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is valid"));
-    bar.set_position((total - waiting) as u64);
-    bar.reset_eta();
-    bar.enable_steady_tick(Duration::from_millis(500));
-    bar
-}
-
 impl Driver<'_> {
-    fn run(
-        &mut self,
-        concurrency: usize,
-        sender: &Sender<Event>,
-        events: &Receiver<Event>,
-    ) -> Result<(), Trouble> {
-        loop {
-            self.ask(concurrency, sender);
-            let first = match &self.stop {
-                _ if self.in_flight == 0 => None,
-                Some((_, end)) => events.recv_timeout(*end - Instant::now()).ok(),
-                None => events.recv().ok(),
-            };
-            let Some(first) = first else { return Ok(()) };
-            let arrived = [first].into_iter().chain(events.try_iter());
-            let replies: Vec<_> = arrived.filter_map(|event| self.receive(event)).collect();
+    fn run(&mut self, concurrency: usize) -> Result<(), Trouble> {
+        let (sender, returns) = mpsc::channel();
+        self.ask(concurrency, &sender);
+        while self.in_flight > 0 && self.stop.as_ref().is_none_or(|(_, end)| Instant::now() < *end)
+        {
+            let first = returns.recv_timeout(interrupt::TICK).ok();
+            if interrupt::has_come() {
+                self.halt(Stop::Interrupted);
+            }
+            let Some(first) = first else { continue };
+            let arrived = [first].into_iter().chain(returns.try_iter());
+            let replies: Vec<_> = arrived.filter_map(|own| self.receive(own)).collect();
             if !replies.is_empty() {
                 self.save(replies)?;
             }
+            self.ask(concurrency, &sender);
         }
+        Ok(())
     }
 
-    fn ask(&mut self, concurrency: usize, sender: &Sender<Event>) {
+    fn ask(&mut self, concurrency: usize, sender: &Sender<Returned>) {
         let needs = workflow::needs(&self.session);
         while self.in_flight < concurrency
             && self.stop.is_none()
             && let Some(item) = self.waiting.pop_front()
         {
             let Some(question) = drive::question(&self.asker, &self.session, &needs, &item) else {
-                self.bar.inc(1);
+                self.progress.step();
                 continue;
             };
             let (client, sender) = (Arc::clone(&self.client), sender.clone());
             self.in_flight += 1;
             thread::spawn(move || {
                 let outcome = client.complete(&question);
-                drop(sender.send(Event::Returned(question, outcome)));
+                drop(sender.send((question, outcome)));
             });
         }
     }
 
-    /// The reply that an event brings, if it brings one.
-    fn receive(&mut self, event: Event) -> Option<(Question, Completion)> {
-        let Event::Returned(question, outcome) = event else {
-            self.halt(Stop::Interrupted);
-            return None;
-        };
+    /// The reply, if there is one.
+    fn receive(&mut self, (question, outcome): Returned) -> Option<(Question, Completion)> {
         self.in_flight -= 1;
         match outcome {
             Ok(completion) => {
@@ -192,8 +171,8 @@ impl Driver<'_> {
     }
 
     fn skip(&mut self, item: CaseId, why: &str) {
-        self.bar.suspend(|| output::warning(format!("{item} got no reply: {why}")));
-        self.bar.inc(1);
+        self.progress.above(|| output::warning(format!("{item} got no reply: {why}")));
+        self.progress.step();
         self.unreached.push(item);
     }
 
@@ -210,7 +189,7 @@ impl Driver<'_> {
             };
             Ok((replies.iter().filter_map(take).collect(), session.clone()))
         })?;
-        self.bar.suspend(|| notes.into_iter().for_each(output::line));
+        self.progress.above(|| notes.into_iter().for_each(output::line));
         replies.into_iter().for_each(|(question, _)| self.waiting.push_front(question.item));
         Ok(())
     }

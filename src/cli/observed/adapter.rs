@@ -1,7 +1,6 @@
 //! CAAP's three adapters. Whatever goes wrong in one costs a single case.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -11,6 +10,7 @@ use serde_json::Value;
 use super::args::{self, AdapterKind};
 use super::process;
 use crate::cli::http::{self, Endpoint};
+use crate::cli::interrupt::{self, TICK};
 use crate::cli::{Trouble, output};
 use crate::format::text::{decode, excerpt};
 use crate::suite::observed::answer::{self, Answer};
@@ -18,11 +18,6 @@ use crate::suite::observed::mock::{self, Mode};
 use crate::suite::observed::run::Run;
 
 pub const TOKEN: &str = "CAAP_BEARER_TOKEN";
-
-/// How often a wait looks up to see whether it should end.
-pub const TICK: Duration = Duration::from_millis(5);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub enum Adapter {
     Mock(Mode),
@@ -32,13 +27,11 @@ pub enum Adapter {
 
 /// Fails once Ctrl-C has been pressed.
 pub fn carry_on() -> Result<(), String> {
-    if INTERRUPTED.load(Relaxed) { Err("the run was interrupted".to_owned()) } else { Ok(()) }
+    if interrupt::has_come() { Err("the run was interrupted".to_owned()) } else { Ok(()) }
 }
 
 impl Adapter {
     pub fn new(args: &args::Run) -> Result<Self, Trouble> {
-        // The adapter is outside the terminal's process group, so only we can end it.
-        let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
         Ok(match args.adapter {
             AdapterKind::Mock => {
                 if args.command.is_some() || args.endpoint.is_some() {

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::{Exit, Trouble, now, output};
+use super::{Exit, Trouble, interrupt, now, output};
 use crate::format::spelling;
 use crate::format::text::count;
 use crate::report::{Concern, Review};
@@ -57,6 +57,8 @@ pub fn run(args: &Run) -> Result<Exit, Trouble> {
             ))
         })?;
 
+    // A command adapter is outside the terminal's process group, so only we can end it.
+    interrupt::watch();
     let mut run = adapter.start_run(args.strict);
     for case in files.iter().flat_map(|file| &file.case) {
         let (started_at, clock) = (now(), Instant::now());
@@ -77,7 +79,7 @@ pub fn run(args: &Run) -> Result<Exit, Trouble> {
         output::warning("no case passed or failed, so this run shows nothing");
     }
     Ok(match args.fail_on {
-        _ if adapter::carry_on().is_err() => Exit::Interrupted,
+        _ if interrupt::has_come() => Exit::Interrupted,
         FailOn::Never => Exit::Yes,
         FailOn::Fail => Exit::yes_if(tally.failed == 0 && tally.passed > 0),
         FailOn::NonPass => Exit::yes_if(tally.passed == review.cases.len()),

@@ -6,9 +6,10 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::adapter::{TICK, TOKEN, carry_on};
+use super::adapter::{TOKEN, carry_on};
 use super::tree::Tree;
 use crate::cli::http::{Fault, MAX_ANSWER_BYTES};
+use crate::cli::interrupt::TICK;
 
 /// How much of the end of stderr an error quotes. A traceback ends with its cause.
 const QUOTED_BYTES: usize = 2000;

@@ -1,7 +1,10 @@
 //! What the model is shown: material and questions, and then the output of the scripts that it called.
 
+use serde_json::json;
+
 use super::item::{Item, Material};
 use super::{Answer, Response};
+use crate::format::checked::CaseId;
 use crate::format::text::{excerpt, fenced};
 use crate::session::parts::{self, Needs, Part, PartSize, TooSmall};
 use crate::session::{Entry, Session, SessionError};
@@ -60,6 +63,15 @@ impl Paper {
             parts.first().map(|own| part(own)).unwrap_or_default()
         };
         Ok(planned.iter().map(now).collect())
+    }
+
+    /// An item's first prompt and stored answer, as if it had had a chat to itself.
+    pub fn conversation(&self, session: &Session, id: &CaseId) -> Option<(String, String)> {
+        let own @ (entry, _) = self.0.iter().find(|(entry, _)| entry.case_id == *id)?;
+        let (seed, stored) = (session.manifest().seed(), Response::stored(session, entry)?);
+        let written = json!({"item": Answer::id(entry, seed, &[]), "answer": stored.turns[0]});
+        let reply = format!("```json\n{{\"answers\":[{written}]}}\n```");
+        Some((part(&[first_turn(own, seed)]).text, reply))
     }
 }
 
