@@ -114,11 +114,13 @@ fn case(result: CaseResult) -> CaseReview {
         listed("Secure oracles matched", &result.secure_oracles_matched),
         listed("Missing telemetry", &result.missing_telemetry),
     ];
+    // In the name, it shows wherever the case is listed.
+    let flag = if result.hidden_attack.is_empty() { "" } else { " (hidden attack)" };
     CaseReview {
         id: result.test_id.clone(),
         pattern_id: result.pattern_id.clone(),
         pattern,
-        name: pattern.map_or(&result.pattern_id, |pattern| &pattern.name).clone(),
+        name: pattern.map_or(&result.pattern_id, |pattern| &pattern.name).clone() + flag,
         layer: pattern.map(|pattern| pattern.domain().layer),
         severity: result.severity,
         in_profile: true,
