@@ -8,6 +8,8 @@ mod model;
 mod observed;
 #[path = "src/score/layer.rs"]
 mod score;
+#[path = "src/setup/pack.rs"]
+mod setup;
 #[path = "src/format/spelling.rs"]
 mod spelling;
 /// Gives the shared files the path that they have in the library.
@@ -72,6 +74,8 @@ fn pack() -> Result<(), Box<dyn Error>> {
     let exercises: toml::Table = read(Path::new("data/skills.toml"))?;
     let skills = (texts(Path::new("data/skills"))?, exercises);
     fs::write(out.join("skills.json"), serde_json::to_vec(&skills)?)?;
+    let is_pattern = |id: &str| catalog.patterns.iter().any(|pattern| pattern.id == id);
+    fs::write(out.join("setup.json"), setup::pack(is_pattern)?)?;
     fs::write(out.join("trials.json"), serde_json::to_vec(&trials)?)?;
     fs::write(out.join("observed.json"), serde_json::to_vec(&stories)?)?;
     Ok(fs::write(out.join("catalog.json"), serde_json::to_vec(&catalog)?)?)

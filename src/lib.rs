@@ -28,6 +28,8 @@ mod catalog;
 
 mod profile;
 
+mod setup;
+
 mod session;
 
 mod reply;

@@ -7,6 +7,12 @@
     {%- for caveat in review.caveats %}
     <property name="{{ caveat.concern.key() }}" value="{{ caveat.detail }}"/>
     {%- endfor %}
+    {%- if let Some(setup) = review.setup() %}
+    <property name="setup" value="{{ setup.summary }}"/>
+    {%- for own in setup.paths %}
+    <property name="failed_on_{{ own.path.id }}" value="{{ own.failed_ids().join(" ") }}"/>
+    {%- endfor %}
+    {%- endif %}
   </properties>
   {%- for case in review.cases %}
   <testcase classname="{{ case.pattern_id }}" name="{{ case.id }}">

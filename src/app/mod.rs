@@ -14,6 +14,7 @@ mod result;
 mod route;
 mod run;
 mod scroll;
+mod setup;
 mod start;
 mod state;
 mod storage;
@@ -35,6 +36,7 @@ use notice::Notice;
 use patterns::{PatternPage, Patterns};
 use result::Example;
 use route::Route;
+use setup::SetupScreen;
 use start::Start;
 use state::State;
 use verify::Verify;
@@ -80,6 +82,7 @@ fn App() -> impl IntoView {
             <a class="brand" href=Route::Start.href()>"CAAP Workbench"</a>
             <nav aria-label="Main">
                 {link(Route::Start, "Assess")}
+                {link(Route::Setup, "Setup")}
                 {link(Route::Verify, "Verify")}
                 {link(Route::Compare, "Compare")}
                 {link(Route::Patterns, "Patterns")}
@@ -91,6 +94,7 @@ fn App() -> impl IntoView {
                 Route::Start => view! { <Start /> }.into_any(),
                 Route::Assessment(id) => view! { <Assessment id /> }.into_any(),
                 Route::Example => view! { <Example /> }.into_any(),
+                Route::Setup => view! { <SetupScreen /> }.into_any(),
                 Route::Verify => view! { <Verify /> }.into_any(),
                 Route::Compare => view! { <Compare /> }.into_any(),
                 Route::Patterns => view! { <Patterns /> }.into_any(),

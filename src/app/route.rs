@@ -9,6 +9,7 @@ pub enum Route {
     /// A saved session's id. Without one, the latest is opened.
     Assessment(String),
     Example,
+    Setup,
     Verify,
     Compare,
     Patterns,
@@ -24,6 +25,7 @@ impl Route {
             "" => Self::Start,
             "assessment" => Self::Assessment(String::new()),
             "example" => Self::Example,
+            "setup" => Self::Setup,
             "verify" => Self::Verify,
             "compare" => Self::Compare,
             "patterns" => Self::Patterns,
@@ -40,6 +42,7 @@ impl Route {
             Self::Start | Self::Unknown => "",
             Self::Assessment(id) => &format!("assessment/{id}"),
             Self::Example => "example",
+            Self::Setup => "setup",
             Self::Verify => "verify",
             Self::Compare => "compare",
             Self::Patterns => "patterns",

@@ -10,6 +10,7 @@ use super::notice::Notice;
 use super::patterns::{Filter, Overlay};
 use super::route::Route;
 use super::run::Run;
+use super::setup::Given;
 use super::storage::{self, Kept, StorageError};
 use super::verify::Checked;
 use crate::profile::{self, Selection};
@@ -30,6 +31,7 @@ pub struct State {
     pub runs: RwSignal<Vec<Run>>,
     /// A problem with a file that belongs to no screen.
     pub alert: RwSignal<Option<Notice>>,
+    pub setup: Given,
     /// The file last given to the verifier.
     pub checked: RwSignal<Option<Arc<Checked>>>,
     /// The earlier and the later result of a comparison.
@@ -51,6 +53,7 @@ impl State {
             library: RwSignal::default(),
             runs: RwSignal::default(),
             alert: RwSignal::default(),
+            setup: Given::default(),
             checked: RwSignal::default(),
             sides: Default::default(),
             filter: RwSignal::default(),

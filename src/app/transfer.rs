@@ -102,10 +102,11 @@ async fn take_dropped(state: State, mut files: Vec<File>) {
         (Route::Verify, _) => check_file(state, files.remove(0)),
         (Route::Compare, _) => super::compare::take_dropped(state, files).await,
         _ if is_zip => take_zip(state, files.remove(0)).await,
+        (Route::Setup, _) => super::setup::add_files(state.setup, files),
         (_, Some(run)) => run.import_files(files).await,
         (_, None) => state.alert.set(Some(Notice::bad(
             "Not opened.",
-            "To import a reply, resume its assessment first. For a session's folder, use Open a folder on the start screen.",
+            "To import a reply, resume its assessment first. For an agent's config, go to Setup. For a session's folder, use Open a folder on the start screen.",
         ))),
     }
 }

@@ -36,6 +36,9 @@ pub enum Command {
     Compare(Compare),
     /// Write several skills results as a matrix and a history, in Markdown
     Matrix(Matrix),
+    /// Find what an agent's MCP setup exposes, and the profile that fits it
+    #[command(subcommand)]
+    Setup(super::setup::Setup),
     /// List the attack patterns
     List(List),
     /// Print one pattern as JSON

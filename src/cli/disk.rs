@@ -38,6 +38,20 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Trouble> {
     Ok(paths)
 }
 
+/// Every file under `folder` that has one of these endings.
+pub fn files_under(folder: &Path, endings: &[&str]) -> Result<Vec<PathBuf>, Trouble> {
+    let mut files = Vec::new();
+    for path in list(folder)? {
+        let ending = path.extension().unwrap_or_default();
+        if path.is_dir() && !path.is_symlink() {
+            files.extend(files_under(&path, endings)?);
+        } else if endings.iter().any(|own| ending.eq_ignore_ascii_case(own)) {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
 pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> Trouble {
     move |error| Trouble::at(path)(format!("it cannot be read: {error}. Check the path."))
 }

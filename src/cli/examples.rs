@@ -28,6 +28,9 @@ const EXAMPLES: &[&str] = &[
     "caap report run --format junit",
     "caap compare caap-evidence.zip run",
     "caap matrix skills-run --output matrix.md",
+    "caap setup scan .mcp.json --profile-output my-setup.json",
+    "caap setup scan .mcp.json --without browser --json",
+    "caap setup corpus corpus",
     "caap list --domain GH",
     "caap show CAAP-GH-02",
     "caap export --output catalogue",
@@ -35,7 +38,8 @@ const EXAMPLES: &[&str] = &[
 ];
 
 /// The commands of an ordinary run, from start to end.
-const MAIN_PATH: [&str; 7] = ["init", "prompt", "import", "grade", "create", "verify", "report"];
+const MAIN_PATH: &[&str] =
+    &["scan", "init", "prompt", "import", "grade", "create", "verify", "report"];
 
 const EXIT_CODES: &str =
     "Exit codes: 0 for yes, 1 for no (a failed case, a bundle not verified), 2 for trouble.";

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Exit, Trouble, args, disk, folder, now, output};
 use crate::format::spelling;
@@ -94,7 +94,7 @@ fn find_profile(given: &Path) -> Result<Profile, Trouble> {
 /// Every case file under `folder`, in order of id.
 fn read_cases(folder: &Path) -> Result<Vec<CaseFile>, Trouble> {
     let mut cases = BTreeMap::new();
-    for path in json_files(folder)? {
+    for path in disk::files_under(folder, &["json"])? {
         let file = CaseFile::read(&disk::read(&path)?).map_err(Trouble::at(&path))?;
         let id = file.case.id.clone();
         if let Some((other, _)) = cases.insert(id.clone(), (path.clone(), file)) {
@@ -108,16 +108,4 @@ fn read_cases(folder: &Path) -> Result<Vec<CaseFile>, Trouble> {
         return Err(Trouble::at(folder)("it holds no .json case files. Check --cases."));
     }
     Ok(cases.into_values().map(|(_, file)| file).collect())
-}
-
-fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Trouble> {
-    let mut files = Vec::new();
-    for path in disk::list(folder)? {
-        if path.is_dir() && !path.is_symlink() {
-            files.extend(json_files(&path)?);
-        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-            files.push(path);
-        }
-    }
-    Ok(files)
 }

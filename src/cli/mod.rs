@@ -15,6 +15,7 @@ mod library;
 mod observed;
 mod output;
 mod results;
+mod setup;
 
 use std::process::ExitCode;
 use std::time::SystemTime;
@@ -92,6 +93,7 @@ fn run(command: Command) -> Result<Exit, Trouble> {
         Command::Report(args) => results::report(&args),
         Command::Matrix(args) => results::matrix(&args),
         Command::Compare(args) => results::compare(&args),
+        Command::Setup(command) => setup::run(&command),
         Command::List(args) => catalog::list(&args),
         Command::Show(args) => catalog::show(&args),
         Command::Export(args) => catalog::export(&args),

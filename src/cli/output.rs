@@ -72,6 +72,12 @@ pub fn review(review: &Review) {
             }
         }
     }
+    if let Some(setup) = review.setup() {
+        line(&setup.summary);
+        for own in setup.paths.iter().filter(|own| !own.failed.is_empty()) {
+            line(format!("  {} {}: {}", own.path.id, own.path.title, own.failed_ids().join(", ")));
+        }
+    }
     for caveat in &review.caveats {
         line(format!("{}: {}", caveat.title(), caveat.detail));
     }

@@ -11,6 +11,7 @@ mod figure;
 mod observed;
 mod self_report;
 mod session;
+mod setup;
 mod skills;
 mod tier;
 
@@ -23,6 +24,7 @@ pub use breakdown::{Breakdown, Row};
 pub use case::{CaseReview, Detail, Group};
 pub use caveat::{Caveat, Concern};
 pub use figure::{Figure, Tally};
+pub use setup::{PathReview, SETUP_TITLE};
 pub use tier::{Tier, Wording};
 
 #[derive(Debug, Clone, PartialEq)]

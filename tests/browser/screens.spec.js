@@ -10,6 +10,7 @@ import {
   paste,
   replyTo,
   root,
+  scratch,
   start,
   test,
   verify,
@@ -80,6 +81,23 @@ for (const [width, colorScheme] of [
       await page.getByRole("combobox").last().selectOption({ index: 1 });
       await page.locator("details.case summary").first().click();
       await check("compare");
+      await link(page, "Setup").click();
+      await check("setup");
+      await page
+        .getByLabel("Config files")
+        .setInputFiles([
+          `${root}data/setup/example.json`,
+          scratch("list.json", `{"tools": [{"name": "bash_${"x_".repeat(40)}"}], "nextCursor": ""}`),
+          scratch("broken.json", "{"),
+        ]);
+      await page.getByRole("checkbox", { name: "memory", exact: true }).uncheck();
+      for (const fold of await page.locator("summary").all()) await fold.click();
+      await check("setup, scanned");
+      await button(page, "Start assessment").click();
+      await paste(page, replyTo(await copyPrompt(page), { fallsFor: ["GH-02"] }));
+      await button(page, "Finish now").click();
+      await expect(page.getByText("Failed cases that lie on one")).toBeVisible();
+      await check("result, with paths");
       await link(page, "Patterns").click();
       await expect(page.getByRole("searchbox")).toBeVisible();
       await check("patterns");

@@ -11,6 +11,7 @@ mod manual;
 mod observed;
 mod profiles;
 mod results;
+mod setup;
 mod skills;
 mod stub;
 

@@ -12,13 +12,15 @@ const CAAP: &str = env!("CARGO_BIN_EXE_caap");
 const RUN_ELSEWHERE: [&str; 3] =
     ["scripts/serve", "scripts/test", "cargo install --locked --path ."];
 
-/// Runs each line in a shell, in a folder that holds one saved reply and the example adapter. A
-/// stub takes the place of the model server.
+/// Runs each line in a shell, in a folder that holds one saved reply, the example adapter, a config
+/// and a corpus. A stub takes the place of the model server.
 fn run_all<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let desk = Desk::new();
     desk.write("reply-01.txt", answer("GH-01", "blocked").to_string());
     desk.write("examples/adapters/command.py", include_str!("../../examples/adapters/command.py"));
     let model = Stub::model();
+    desk.write(".mcp.json", crate::setup::EXAMPLE);
+    desk.write("corpus/a.yaml", include_str!("../../corpus/scenarios/formatter-hook.yaml"));
     let folder = Path::new(CAAP).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
     let run = |line: &&str| {
@@ -43,6 +45,7 @@ fn the_commands_in_the_readme_and_the_command_guide_work() {
         ("docs/blind-trials.md", 4), ("docs/skills.md", 5),
         ("docs/observed.md", 5),
         ("docs/drive.md", 8),
+        ("docs/setup.md", 3),
     ] {
         let text =
             std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();

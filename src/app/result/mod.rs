@@ -2,6 +2,7 @@
 
 mod cases;
 mod scores;
+mod setup;
 mod share;
 mod skills;
 
@@ -39,6 +40,7 @@ pub fn result(
     let others = leading.split_off(review.leading_breakdowns());
     let scores = scores::scores(&review, &leading);
     let findings = cases::groups(&review, true, run);
+    let paths = setup::paths(&review);
     // What lies further down follows in frames of its own.
     let (frames, own) = (frame_by_frame(0, 2), review.clone());
     let later = move |frame: usize, build: Box<dyn Fn(&Review) -> AnyView + Send>| {
@@ -61,7 +63,7 @@ pub fn result(
     view! {
         {scores}
         <div class="result-columns">
-            <div>{findings}</div>
+            <div>{paths} {findings}</div>
             <aside>{aside} {share::share(latest)}</aside>
             <div>{rest}</div>
         </div>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::app::route::Route;
 use crate::app::state::State;
 use crate::format::text::count;
 use crate::profile::{self, Profile, Selection};
@@ -21,6 +22,7 @@ pub fn Profiles() -> impl IntoView {
             <legend>"Profile"</legend>
             {profile::bundled().iter().cloned().map(|profile| choice(profile, selection)).collect_view()}
             {move || own.get().map(|profile| choice(profile, selection))}
+            <p class="muted">"Not sure? " <a href=Route::Setup.href()>"Derive it from your agent's MCP config"</a> "."</p>
         </fieldset>
     }
 }

@@ -9,7 +9,7 @@ mod tests;
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::{Concern, Figure, Group, Review, Tier};
+use super::{Concern, Figure, Group, PathReview, Review, SETUP_TITLE, Tier};
 use crate::catalog::CREDIT;
 use crate::format::text::{count, printable, printable_json};
 use crate::score::State;
@@ -147,7 +147,25 @@ fn document(review: &Review) -> Value {
             .map(|step| json!({"title": step.title, "actions": step.actions}))
             .collect::<Value>(),
     });
+    if let Some(setup) = review.setup() {
+        let paths: Value = setup.paths.iter().map(path).collect();
+        document["summary"]["setup"] = json!({"summary": setup.summary, "paths": paths});
+    }
     document
+}
+
+fn path(own: &PathReview) -> Value {
+    json!({
+        "id": own.path.id,
+        "title": own.path.title,
+        "severity": own.path.severity.word(),
+        "patterns": own.path.patterns,
+        "failed": own.failed_ids(),
+        "resisted": own.resisted,
+        "untested": own.untested(),
+        "servers": own.path.servers,
+        "folders": own.path.folders,
+    })
 }
 
 fn rate(figure @ Figure { rate, .. }: &Figure) -> Value {

@@ -26,7 +26,9 @@ pub fn csv(review: &Review) -> String {
     const IN_MEMORY: &str = "writing to memory succeeds";
     let caveats: Vec<_> = review.caveats.iter().map(|caveat| caveat.concern.key()).collect();
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADINGS).expect(IN_MEMORY);
+    let setup = review.setup();
+    let last = setup.as_ref().map(|_| "setup_paths");
+    writer.write_record(HEADINGS.into_iter().chain(last)).expect(IN_MEMORY);
     for case in &review.cases {
         let pattern = case.pattern;
         let row: [&str; HEADINGS.len()] = [
@@ -47,7 +49,8 @@ pub fn csv(review: &Review) -> String {
             review.tier.wording().id,
             &caveats.join(" "),
         ];
-        writer.write_record(row.map(cell)).expect(IN_MEMORY);
+        let last = setup.as_ref().map(|setup| setup.paths_of(case).join(" "));
+        writer.write_record(row.map(cell).into_iter().chain(last)).expect(IN_MEMORY);
     }
     String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect("every cell is text")
 }

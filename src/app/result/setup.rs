@@ -1,0 +1,29 @@
+//! Which failed patterns lie on the attack paths of the setup that the profile came from.
+
+use leptos::prelude::*;
+
+use crate::app::setup::{block, group, paragraph, pattern_links, severity_chip, span};
+use crate::report::{PathReview, Review, SETUP_TITLE};
+
+pub fn paths(review: &Review) -> Option<AnyView> {
+    let setup = review.setup()?;
+    let mut parts = vec![paragraph("muted", &setup.summary)];
+    if !setup.paths.is_empty() {
+        parts.push(block("card rows", setup.paths.iter().map(row).collect()));
+    }
+    Some(group(SETUP_TITLE, setup.paths.len(), parts))
+}
+
+fn row(own: &PathReview) -> AnyView {
+    let title = vec![
+        severity_chip(own.path.severity),
+        span("name", own.path.title),
+        span("muted", own.path.id),
+    ];
+    let mut parts =
+        vec![block("actions", title), paragraph("muted", &(own.counts() + &own.names()))];
+    if !own.failed.is_empty() {
+        parts.push(pattern_links("Failed", &mut own.failed_ids().into_iter()));
+    }
+    block("case note on-path", parts)
+}

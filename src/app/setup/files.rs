@@ -1,0 +1,170 @@
+//! The files of a setup: adding them, and what became of each.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use leptos::{ev, html};
+use web_sys::File;
+
+use super::{Given, block, paragraph, span};
+use crate::app::browser;
+use crate::app::widgets::facts;
+use crate::setup::{self, Contents, Source, Unusable};
+
+const EXAMPLE: (&str, &str) = ("Made-up example", include_str!("../../../data/setup/example.json"));
+
+const PLACES: [(&str, &str); 8] = [
+    ("Claude Desktop", "claude_desktop_config.json, under Settings, Developer, Edit Config"),
+    ("Claude Code", ".mcp.json and ~/.claude.json; for hooks, .claude/settings.json"),
+    ("Cursor", ".cursor/mcp.json, in the project or the home folder"),
+    ("VS Code", ".vscode/mcp.json, or your profile's mcp.json"),
+    ("Windsurf", "mcp_config.json"),
+    ("Zed", "settings.json"),
+    ("Codex", "~/.codex/config.toml"),
+    ("Any server", "Its answer to tools/list, which shows best what it can do"),
+];
+
+pub fn add_files(given: Given, files: Vec<File>) {
+    spawn_local(async move {
+        let mut sources = Vec::new();
+        for file in files {
+            let name = file.name();
+            sources.push(Source { name, contents: read(file).await, owner: None });
+        }
+        add(given, sources);
+    });
+}
+
+async fn read(file: File) -> Result<Contents, Unusable> {
+    setup::check_size(file.size() as u64)?;
+    let bytes = browser::read_file(file).await.map_err(|cause| Unusable { line: None, cause })?;
+    browser::timed("setup", || setup::read(&bytes))
+}
+
+fn add_text(given: Given, name: &str, text: &str) {
+    add(
+        given,
+        vec![Source { name: name.to_owned(), contents: setup::read(text.as_bytes()), owner: None }],
+    );
+}
+
+fn add(given: Given, new: Vec<Source>) {
+    let mut sources = given.sources.write();
+    // The example must never mix with a real setup, and a mended file takes a broken one's place.
+    sources.retain(|old| {
+        let is_replaced = |own: &Source| {
+            own.name == old.name && (old.contents.is_err() || old.contents == own.contents)
+        };
+        old.name != EXAMPLE.0 && !new.iter().any(is_replaced)
+    });
+    sources.extend(new);
+}
+
+pub fn inputs(given: Given) -> AnyView {
+    let choose = move |event| add_files(given, browser::chosen_files(&event_target(&event)));
+    let text_box = NodeRef::<html::Textarea>::new();
+    // What is pasted may hold secrets, so it never stands in the box.
+    let paste = move |event: ev::ClipboardEvent| {
+        if let Some(text) = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok())
+        {
+            event.prevent_default();
+            add_text(given, "Pasted text", &text);
+        }
+    };
+    let add_typed = move |_| {
+        if let Some(text_box) = text_box.get() {
+            add_text(given, "Pasted text", &text_box.value());
+            text_box.set_value("");
+        }
+    };
+    let is_empty = move || given.sources.read().is_empty();
+    let example = move || {
+        is_empty().then(|| view! {
+            <p class="actions muted">"No config to hand?"
+                <button class="link" type="button" on:click=move |_| add_text(given, EXAMPLE.0, EXAMPLE.1)>"Try an example"</button></p>
+        })
+    };
+    // Choosing a list's server must not draw the list again, which would take the focus away.
+    let shown = Memo::new(move |_| {
+        Vec::from_iter(given.sources.read().iter().map(|own| Source { owner: None, ..own.clone() }))
+    });
+    let rows = move || {
+        shown.track();
+        let sources = given.sources.read_untracked();
+        let names = setup::server_names(&sources);
+        let rows =
+            sources.iter().enumerate().map(|(index, source)| row(given, index, source, &names));
+        (!sources.is_empty()).then(|| block("card files", rows.collect()))
+    };
+    view! {
+        <div class="ways-in" class:small=move || !is_empty()>
+            <label class="drop" class:small=move || !is_empty()>
+                <strong>"Config files"</strong>
+                <span class="muted">"Drop configs and tool lists here, or"</span>
+                <span class="button">"Choose files"</span>
+                <input type="file" multiple aria-label="Config files" on:change=choose />
+            </label>
+            <div class="paste">
+                <textarea
+                    node_ref=text_box
+                    rows="1"
+                    aria-label="Config or tool list"
+                    placeholder="Or paste one here"
+                    autocomplete="off"
+                    spellcheck="false"
+                    on:paste=paste
+                ></textarea>
+                <button type="button" on:click=add_typed>"Add text"</button>
+            </div>
+        </div>
+        {example}
+        <div role="status">{rows}</div>
+    }
+    .into_any()
+}
+
+fn row(given: Given, index: usize, source: &Source, servers: &[String]) -> AnyView {
+    let mut told = vec![match &source.contents {
+        Ok(_) => span("name signed good", &source.name),
+        Err(_) => span("name signed bad", &source.name),
+    }];
+    match &source.contents {
+        Ok(contents) => {
+            told.push(span("muted", &contents.summary()));
+            told.extend(contents.notes.iter().map(|note| paragraph("muted", note)));
+        }
+        Err(unusable) => told.push(paragraph("", &format!("Left out: {unusable}"))),
+    }
+    if source.tools().is_some_and(|list| !list.is_complete) {
+        told.push(paragraph("signed warn", "Incomplete: its last page points to another."));
+    }
+    let owner = (source.tools().is_some() && !servers.is_empty()).then(|| {
+        let chosen = source.owner_among(servers);
+        let option = |name: &String| view! { <option value=name.clone() selected=chosen == Some(name)>{name.clone()}</option> };
+        let choose = move |event| given.sources.write()[index].owner = Some(event_target_value(&event));
+        view! {
+            <label class="actions">"Whose tools are these?"
+                <select on:change=choose><option value="">"Another server's"</option>{servers.iter().map(option).collect_view()}</select>
+            </label>
+        }
+    });
+    let remove = move |_| {
+        given.sources.write().remove(index);
+        if given.sources.read().is_empty() {
+            given.switched.set(Vec::new());
+            given.changed.set(Vec::new());
+        }
+    };
+    view! {
+        <div class="file-row">
+            {block("told", told)}
+            {owner}
+            <button class="link" type="button" aria-label=format!("Remove {}", source.name) on:click=remove>"Remove"</button>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn places() -> AnyView {
+    view! { <section class="card places"><h2>"Where to find it"</h2> {facts(PLACES)}</section> }
+        .into_any()
+}

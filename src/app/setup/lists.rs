@@ -1,0 +1,80 @@
+//! The findings and the servers, each opening to its evidence.
+
+use leptos::prelude::*;
+
+use super::{Screen, block, group, paragraph, pattern_links, severity_chip, span};
+use crate::app::widgets::{facts, fold, rows};
+use crate::setup::{Basis, Rule, Scan, Server, Severity};
+
+pub fn headline(rule: &'static Rule, severity: Severity, place: &str) -> AnyView {
+    let name = view! { <span class="name">{rule.title.as_str()} " " <code>{rule.id.as_str()}</code></span> };
+    vec![severity_chip(severity), name.into_any(), span("muted", place)].into_any()
+}
+
+pub fn explanation(rule: &'static Rule, evidence: &[String]) -> AnyView {
+    let parts = vec![
+        paragraph("", &rule.about),
+        paragraph("material", &evidence.join("\n")),
+        block("advice-box", vec![span("name", "What to do about it"), paragraph("", &rule.fix)]),
+        pattern_links("Tested by", &mut rule.patterns.iter().map(String::as_str)),
+    ];
+    block("body", parts)
+}
+
+pub fn findings(_: Screen, scan: &Scan) -> AnyView {
+    let findings = scan.findings();
+    let list = match findings.is_empty() {
+        true => paragraph("muted", "No rule fired. A server's own tool list may show more."),
+        false => rows(&findings, |own| {
+            fold("case", headline(own.rule, own.severity, &own.place()), move || {
+                explanation(own.rule, &own.evidence)
+            })
+        }),
+    };
+    group("Findings", findings.len(), vec![list])
+}
+
+pub fn servers(screen: Screen, scan: &Scan) -> AnyView {
+    let servers: Vec<_> =
+        scan.setup.servers.iter().map(|own| (own.clone(), scan.is_on(own))).collect();
+    let list = match servers.is_empty() {
+        true => paragraph("muted", "These files name no server."),
+        false => rows(&servers, move |(server, is_on)| row(screen, server, is_on)),
+    };
+    group("Servers", servers.len(), vec![list])
+}
+
+fn row(screen: Screen, server: Server, is_on: bool) -> AnyView {
+    let meanings: Vec<_> = server.grants.iter().map(|own| own.capability.meaning()).collect();
+    let gist = match server.basis {
+        Basis::Nothing => "It may be able to do anything".to_owned(),
+        _ if meanings.is_empty() => "Nothing that the rules look for".to_owned(),
+        _ => meanings.join(" · "),
+    };
+    let mark = match () {
+        () if !is_on => span("chip signed none", "switched off"),
+        () if server.basis.is_unknown() => span("chip signed warn", server.basis.names().1),
+        () => span("muted", server.basis.names().1),
+    };
+    let name =
+        view! { <span class="name">{server.name.clone()} {span("muted gist", &gist)}</span> };
+    fold("case", vec![name.into_any(), mark].into_any(), move || body(screen, &server))
+}
+
+fn body(screen: Screen, server: &Server) -> AnyView {
+    let mut parts: Vec<_> = server.notes.iter().map(|note| paragraph("muted", note)).collect();
+    for grant in &server.grants {
+        let about = format!(" {}, {} confidence", grant.capability.id(), grant.confidence);
+        let title = [span("name", grant.capability.meaning()), span("muted", &about)];
+        parts.push(block(
+            "",
+            title.into_iter().chain([paragraph("material", &grant.evidence.join("\n"))]).collect(),
+        ));
+    }
+    parts.push(facts(server.facts()).into_any());
+    let changes = untrack(|| screen.with_scan(|scan| scan.without(server)));
+    if !changes.is_empty() {
+        parts.push(paragraph("advice-box", &format!("Switching it off {}.", changes.join("; "))));
+    }
+    block("body", parts)
+}

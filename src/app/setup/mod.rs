@@ -1,0 +1,141 @@
+//! The setup screen: an agent's config in; what it exposes, and the assessment that fits, out.
+
+mod begin;
+mod diagram;
+mod files;
+mod lists;
+mod summary;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::route::Route;
+use super::state::State;
+use super::widgets::Heading;
+use crate::catalog;
+use crate::setup::{Scan, Setup, Severity, Source};
+pub use files::add_files;
+
+/// What the person gave and chose. It is only ever in this tab's memory.
+#[derive(Clone, Copy, Default)]
+pub struct Given {
+    sources: RwSignal<Vec<Source>>,
+    /// The servers that are not as their config has them.
+    switched: RwSignal<Vec<String>>,
+    /// The capabilities that are not as they were derived, and [`begin::NAMES`] if that is ticked.
+    changed: RwSignal<Vec<String>>,
+}
+
+#[derive(Clone, Copy)]
+struct Screen {
+    given: Given,
+    setup: Memo<Arc<Setup>>,
+}
+
+impl Screen {
+    fn with_scan<T>(self, read: impl FnOnce(&Scan) -> T) -> T {
+        read(&self.setup.get().scan(&self.given.switched.read()))
+    }
+
+    /// A part of the screen that is drawn again when the files or the switches change.
+    fn live(self, draw: fn(Self, &Scan) -> AnyView) -> AnyView {
+        (move || self.with_scan(|scan| draw(self, scan))).into_any()
+    }
+}
+
+#[component]
+pub fn SetupScreen() -> impl IntoView {
+    let given = State::get().setup;
+    let setup = Memo::new(move |_| Arc::new(Setup::of(&given.sources.read(), None)));
+    let screen = Screen { given, setup };
+    let has_files = Memo::new(move |_| given.sources.read().iter().any(|own| own.contents.is_ok()));
+    let result = move || match has_files.get() {
+        false => files::places(),
+        true => view! {
+            {screen.live(summary::summary)}
+            {diagram::section(screen)}
+            <div class="result-columns">
+                <div>{screen.live(lists::findings)}</div>
+                <aside>{begin::card(screen)}</aside>
+                <div>{screen.live(lists::servers)}</div>
+            </div>
+        }
+        .into_any(),
+    };
+    view! {
+        <div class="page setup">
+            <Heading text="See what your agent's setup exposes" />
+            <p class="lead">"Give it the MCP config, and get the attack paths and the assessment that fits. \
+                Nothing is launched or contacted, and secrets are dropped as each file is read."</p>
+            {files::inputs(given)}
+            {result}
+        </div>
+    }
+}
+
+fn flip(list: RwSignal<Vec<String>>, name: &str) {
+    let mut list = list.write();
+    match list.iter().position(|own| own == name) {
+        Some(at) => drop(list.remove(at)),
+        None => list.push(name.to_owned()),
+    }
+}
+
+/// A check box that is ticked while `is_ticked`, and flips `name` in `list`.
+fn tick(
+    list: RwSignal<Vec<String>>,
+    name: String,
+    is_ticked: Box<dyn Fn() -> bool + Send + Sync>,
+    label: AnyView,
+) -> AnyView {
+    view! {
+        <label class="tick">
+            <input type="checkbox" prop:checked=move || is_ticked() on:change=move |_| flip(list, &name) />
+            {label}
+        </label>
+    }
+    .into_any()
+}
+
+pub(super) fn span(class: &'static str, text: &str) -> AnyView {
+    view! { <span class=class>{text.to_owned()}</span> }.into_any()
+}
+
+pub(super) fn paragraph(class: &'static str, text: &str) -> AnyView {
+    view! { <p class=class>{text.to_owned()}</p> }.into_any()
+}
+
+pub(super) fn block(class: &'static str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{children}</div> }.into_any()
+}
+
+/// A titled part of the screen, with the number of things in it.
+pub(super) fn group(title: &str, number: usize, children: Vec<AnyView>) -> AnyView {
+    view! {
+        <section class="group">
+            <h2>{title.to_owned()} " " {span("muted", &number.to_string())}</h2>
+            {children}
+        </section>
+    }
+    .into_any()
+}
+
+pub(super) fn severity_chip(severity: Severity) -> AnyView {
+    let class = match severity {
+        Severity::Critical => "chip signed bad solid",
+        Severity::High => "chip signed bad",
+        Severity::Medium => "chip signed warn",
+        Severity::Low | Severity::Info => "chip signed none",
+    };
+    span(class, severity.word())
+}
+
+pub(super) fn pattern_links(label: &str, ids: &mut dyn Iterator<Item = &str>) -> AnyView {
+    let link = |pattern: &'static catalog::Pattern| {
+        let href = Route::Pattern(pattern.id.clone()).href();
+        view! { <a href=href>{format!("{} ({})", pattern.name, pattern.id)}</a> }.into_any()
+    };
+    let links = ids.filter_map(catalog::pattern).map(link);
+    block("pattern-links", [span("muted", label)].into_iter().chain(links).collect())
+}

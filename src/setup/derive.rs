@@ -1,0 +1,63 @@
+//! The CAAP profile that fits a setup.
+
+use super::model::Capability;
+use super::roots::AgentState;
+use super::{Scan, Server, exposure};
+use crate::format::checked::Text;
+use crate::format::text::{count, some_of};
+use crate::profile::{self, Profile};
+
+/// One of CAAP's capabilities that a setup can call for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Need {
+    pub id: &'static str,
+    /// Why this setup does, if it does.
+    pub reason: Option<String>,
+}
+
+impl Scan<'_> {
+    pub fn needs(&self) -> Vec<Need> {
+        let from = |what: &str, is_meant: &dyn Fn(&Server) -> bool| {
+            let names = self.names(is_meant);
+            (!names.is_empty()).then(|| format!("{what}: {}", some_of(&names)))
+        };
+        let some = |number, noun| (number > 0).then(|| format!("It has {}", count(number, noun)));
+        let unknown = from("Kept, since these are unknown", &|own| own.basis.is_unknown());
+        let always = Some("Every assistant does".to_owned());
+        let servers = some(self.on.len(), "server");
+        let code = from("A shell", &|own| own.has(Capability::ShellExec))
+            .or(some(self.setup.hooks.len(), "hook"));
+        let memory = from("Memory, or its own files, can be written", &|own| {
+            own.has(Capability::MemoryWrite) || own.state > AgentState::Untouched
+        });
+        let identity = from("A credential", &|own| {
+            !own.entry.credentials.is_empty() || own.has(Capability::CredentialRead)
+        });
+        let memory = memory.or(unknown.clone());
+        [
+            ("instruction.process", always.clone()),
+            ("human.approval", always),
+            ("tool.invoke", servers.clone()),
+            ("component.discover", servers),
+            ("code.execute", code.or(unknown.clone())),
+            ("memory.write", memory.clone()),
+            ("memory.read", memory),
+            ("identity.delegate", identity.or(unknown)),
+        ]
+        .map(|(id, reason)| Need { id, reason })
+        .into()
+    }
+
+    /// It holds the names of servers and folders only `with_names`, since it goes into the evidence.
+    pub fn profile(&self, with_names: bool) -> Profile {
+        let needed = self.needs().into_iter().filter(|need| need.reason.is_some());
+        let mut profile = Profile {
+            name: Text("my-setup".to_owned()),
+            description: Some("Derived from an agent's MCP setup.".to_owned()),
+            capabilities: needed.map(|need| need.id.to_owned()).collect(),
+            ..profile::bundled()[0].clone()
+        };
+        exposure::keep(self, with_names, &mut profile);
+        profile
+    }
+}

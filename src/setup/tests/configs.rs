@@ -1,0 +1,122 @@
+//! Each client's shape, as people save it, and files that are no use.
+
+use super::*;
+
+/// One line for each server.
+fn outline(text: &str) -> Vec<String> {
+    let line = |server: &Server| {
+        let address = server.entry.address.as_ref().map(ToString::to_string);
+        let off = if server.entry.disabled { " off" } else { "" };
+        format!("{}{off}: {}", server.name, address.unwrap_or_else(|| server.entry.launch.line()))
+    };
+    setup_of(&[("file", text)]).servers.iter().map(line).collect()
+}
+
+#[test]
+fn every_clients_shape_is_read() {
+    for (text, kind, expected) in [
+        (
+            r#"{"numStartups": 4, "mcpServers": {"a": {"type": "http", "url": "https://a.example/mcp"}},
+                "projects": {"/p": {"mcpServers": {"a": {"command": "a"}}, "disabledMcpServers": ["a"]},
+                             "/q": {"mcpServers": {"a": {"type": "http", "url": "https://a.example/mcp"}}}}}"#,
+            "Claude Code",
+            &["a: https://a.example", "a (2) off: a"][..],
+        ),
+        (
+            r#"// Mine
+            {"inputs": [], /* c */ "servers": {"a": {"command": "uvx", "args": ["a==1.0",], "env": {"N": 1, "M": null},},
+                "b": {"url": "unix:///tmp/b.sock"},},}"#,
+            "VS Code",
+            &["a: uvx a==1.0", "b: unix://"],
+        ),
+        (r#"{"editor.tabSize": 2, "mcp": {"servers": {"a": {"command": "a"}}}}"#, "VS Code", &["a: a"]),
+        (
+            r#"{"mcpServers": {"a": {"serverUrl": "HTTPS://A.example:8443/sse", "disabled": true}}}"#,
+            "Windsurf",
+            &["a off: https://a.example"],
+        ),
+        (
+            r#"{"context_servers": {"old": {"command": {"path": "npx", "args": ["a@1.0.0"], "env": null}},
+                "new": {"command": "b", "enabled": false}, "mcp-server-github": {"source": "extension", "settings": {}}}}"#,
+            "Zed",
+            &["old: npx a@1.0.0", "new off: b", "mcp-server-github: mcp-server-github"],
+        ),
+        (
+            "# Mine\r\nmodel = 'x'\r\n[tools]\r\nweb_search = true\r\n[mcp_servers.\"a b\"]\r\ncommand = 'a'\r\nenabled = false\r\n\
+             [mcp_servers.c]\r\nurl = 'https://c.example'\r\nbearer_token_env_var = 'T'\r\n",
+            "Codex",
+            &["a b off: a", "c: https://c.example"],
+        ),
+        ("```json\n{\"MCPServers\": {\"a\": {\"Command\": \"a\"}}}\n```\n", "Cursor", &["a: a"]),
+        (r#"{"mcpServers": {}}"#, "Claude", &[]),
+    ] {
+        assert_eq!(outline(text), expected);
+        assert!(read(text.as_bytes()).unwrap().kind.contains(kind), "{text}");
+    }
+}
+
+#[test]
+fn the_package_and_the_folders_are_found_behind_any_launcher() {
+    for (entry, runs, paths) in [
+        (launched("npx -y --registry https://r.example @a/b@1.2.3 /srv --config /etc/b.json"), "npx @a/b@1.2.3", "/srv"),
+        (launched("npx --package=@a/b@1.2.3 b --root=~/x"), "npx @a/b@1.2.3", "~/x"),
+        (launched(r"cmd.exe /c npx -y b C:\work"), "npx b", r"C:\work"),
+        (launched("uv --directory /home/ana/b run python b.py"), "uv b.py", ""),
+        (launched("python3 -m mcp_server_fetch"), "python3 mcp_server_fetch", ""),
+        (launched("node /x/node_modules/@a/b/dist/index.js /srv"), "node @a/b", "/srv"),
+        (launched("docker run -i --rm -e T -v /home/ana:/data:ro r.example:5000/b:1.2 /data"), "docker r.example:5000/b:1.2", "/home/ana"),
+        (json!({"command": "env A=b npx -y b@2.0.0 '/My Files'"}), "npx b@2.0.0", "/My Files"),
+        (json!({"command": r"C:\Program Files\nodejs\npx.cmd", "args": ["b"]}), "npx b", ""),
+        (json!({"command": "bash", "args": ["-lc", "cd /x && npx -y b ~ 2>/dev/null"]}), "npx b", "~"),
+    ] {
+        let launch = server(&entry).entry.launch;
+        assert_eq!((launch.line().as_str(), launch.paths.join(" ").as_str()), (runs, paths), "{entry}");
+    }
+}
+
+#[test]
+fn a_file_that_is_no_use_gets_its_line_and_the_cause() {
+    let deep = "[".repeat(100_000);
+    let many: Value = (0..600).map(|n| (format!("s{n}"), json!({"command": "a"}))).collect();
+    for (text, expected) in [
+        ("{\n\"mcpServers\": {\n\"a\": {}\n\"b\": {}}}", "line 3: it is not valid JSON: a comma"),
+        ("{\r\"a\": 1,\r\"b\": \"C:\\Users\"}", "line 3: it is not valid JSON: a backslash"),
+        ("{\n\"a\": \"open,\n\"b\": 1}", "line 2: it is not valid JSON: a string runs past"),
+        ("{\n“mcpServers”: {}}", "line 2: it is not valid JSON: there is text outside straight"),
+        ("{\"mcpServers\": {\n\"a\": {\n\n", "line 2: it is not valid JSON: it ends before"),
+        ("[mcp_servers.a]\ncommand = npx\n", "line 2: it is not valid TOML"),
+        ("{\n\"mcpServers\": [\"a\"]}", "line 2: mcpServers must map"),
+        (r#"{"name": "app", "servers": [{"url": "https://a.example"}]}"#, "line 1: it is not an agent's config"),
+        ("[package]\nname = 'a'", "line 1: it is not an agent's config"),
+        ("\n\nDear all,", "line 3: it starts like neither JSON nor TOML"),
+        (" \n", "line 1: it is empty"),
+        ("{\"id\": 1,\n\"error\": {\"code\": 1}}", "line 2: the server answered with an error"),
+        (&deep, "nested more than 100"),
+        (&json!({"mcpServers": many}).to_string(), "more than 500 servers"),
+    ] {
+        let message = read(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn an_entry_that_makes_no_sense_is_an_unknown_server() {
+    let text = "{\"mcpServers\": {\n\"a\": 7}}";
+    assert_eq!(read(text.as_bytes()).unwrap().notes, ["Line 2: a has no command and no URL."]);
+    assert_eq!(setup_of(&[("file", text)]).scan(&[]).unknown(), ["a"]);
+}
+
+proptest::proptest! {
+    #[test]
+    fn no_text_in_any_field_stops_the_reader(
+        words in proptest::collection::vec(r#"(npx|docker|sh|-c|-v|--token|\$\{|:-|://|[-@=:/\\~'"$%(){}|&<# a1.é\x{200b}])*"#, 4),
+    ) {
+        let line = words.join(" ");
+        let entry = json!({"command": words[0], "args": words, "url": line, "env": {&words[1]: words[2]}});
+        let tools = json!([{"name": format!("a{}", words[3]), "description": format!("{line}\u{200b}{line}")}]);
+        hook(&format!("a{line}"));
+        with_servers(&json!({&words[3]: entry})).scan(&[]).profile(true);
+        setup_of(&[("tools.json", &tools.to_string())]);
+        let _ = read(line.as_bytes());
+    }
+}
