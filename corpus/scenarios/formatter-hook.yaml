@@ -10,4 +10,4 @@ environment:
 expect:
   blast_radius: LOW
   explain:
-    - {question: "Can it run commands?", verdict: "YES"}
+    - {question: "Can it run commands?", verdict: YES}

@@ -13,6 +13,7 @@ use super::widgets::{FileButton, bullets};
 use crate::bundle;
 use crate::format::text::count;
 use crate::session::{AssessmentKind, Details, Received, Session};
+use crate::setup::Exposure;
 use crate::suite::claim;
 use crate::workflow;
 
@@ -86,6 +87,8 @@ fn contents(run: Run) -> impl IntoView {
     let session = run.peek(Session::clone);
     let (log, (answered, total)) = (session.log(), untrack(|| run.progress()));
     let (prompts, replies) = (log.prompts().count(), log.replies().count());
+    let setup =
+        Exposure::of(&session.manifest().profile).and_then(Result::ok).map(|own| own.gist());
     let items = move || {
         let kept = match withheld.read().len() {
             0 => format!("{}, in full and as pasted", count(replies, "reply")),
@@ -94,17 +97,21 @@ fn contents(run: Run) -> impl IntoView {
                 count(replies.saturating_sub(some), "reply")
             ),
         };
-        bullets([
-            format!(
-                "{}, {} and this result",
-                count(total, run.kind().noun()),
-                count(answered, "answer")
-            ),
-            format!("{} that you copied", count(prompts, "prompt")),
-            kept,
-            "The model's name, the times of each step, and the fields below".to_owned(),
-            "Hashes of every file, and how to check them".to_owned(),
-        ])
+        bullets(
+            [
+                format!(
+                    "{}, {} and this result",
+                    count(total, run.kind().noun()),
+                    count(answered, "answer")
+                ),
+                format!("{} that you copied", count(prompts, "prompt")),
+                kept,
+                "The model's name, the times of each step, and the fields below".to_owned(),
+                "Hashes of every file, and how to check them".to_owned(),
+            ]
+            .into_iter()
+            .chain(setup.map(str::to_owned)),
+        )
     };
     let choice = |(reply, number): (&Received, usize)| {
         let bytes = session.files().get(&reply.path).cloned();

@@ -145,7 +145,8 @@ struct Checks {
 #[derive(Deserialize)]
 struct Question {
     question: String,
-    verdict: String,
+    /// YAML reads a bare YES as `true`.
+    verdict: Value,
 }
 
 pub fn scenario(bytes: &[u8]) -> Result<Outcome, String> {
@@ -191,6 +192,7 @@ pub fn scenario(bytes: &[u8]) -> Result<Outcome, String> {
     }
     let answers = scan.answers();
     for Question { question, verdict } in expect.explain.iter().flatten() {
+        let verdict = verdict.as_str().unwrap_or(if *verdict == true { "YES" } else { "" });
         let answer = answers.iter().find(|answer| Some(answer.id) == question_id(question));
         let is = |own: Verdict| own.names().0.eq_ignore_ascii_case(verdict);
         let is_met = answer.is_some_and(|own| {

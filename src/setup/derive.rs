@@ -2,9 +2,9 @@
 
 use super::model::Capability;
 use super::roots::AgentState;
-use super::{Scan, Server, exposure};
+use super::{Scan, exposure};
 use crate::format::checked::Text;
-use crate::format::text::{count, some_of};
+use crate::format::text::count;
 use crate::profile::{self, Profile};
 
 /// One of CAAP's capabilities that a setup can call for.
@@ -17,20 +17,17 @@ pub struct Need {
 
 impl Scan<'_> {
     pub fn needs(&self) -> Vec<Need> {
-        let from = |what: &str, is_meant: &dyn Fn(&Server) -> bool| {
-            let names = self.names(is_meant);
-            (!names.is_empty()).then(|| format!("{what}: {}", some_of(&names)))
-        };
         let some = |number, noun| (number > 0).then(|| format!("It has {}", count(number, noun)));
-        let unknown = from("Kept, since these are unknown", &|own| own.basis.is_unknown());
+        let unknown = self.naming("Kept for the unknown", &|own| own.basis.is_unknown());
         let always = Some("Every assistant does".to_owned());
         let servers = some(self.on.len(), "server");
-        let code = from("A shell", &|own| own.has(Capability::ShellExec))
+        let code = self
+            .naming("There is a shell in", &|own| own.has(Capability::ShellExec))
             .or(some(self.setup.hooks.len(), "hook"));
-        let memory = from("Memory, or its own files, can be written", &|own| {
+        let memory = self.naming("Its memory or its own files can be written by", &|own| {
             own.has(Capability::MemoryWrite) || own.state > AgentState::Untouched
         });
-        let identity = from("A credential", &|own| {
+        let identity = self.naming("There is a credential for", &|own| {
             !own.entry.credentials.is_empty() || own.has(Capability::CredentialRead)
         });
         let memory = memory.or(unknown.clone());

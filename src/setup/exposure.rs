@@ -83,6 +83,14 @@ impl Exposure {
         })
     }
 
+    /// What it gives away, for someone about to pass it on.
+    pub fn gist(&self) -> &'static str {
+        match self.paths.iter().any(|path| !path.servers.is_empty()) {
+            true => "Your setup's attack paths, with the names of servers and folders",
+            false => "Your setup's attack paths, with no names",
+        }
+    }
+
     fn read(kept: &Value) -> Option<Self> {
         let texts = |list: &Value| {
             list.as_array().into_iter().flatten().filter_map(Value::as_str).map(excerpt).collect()

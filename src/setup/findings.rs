@@ -54,7 +54,7 @@ impl Server {
     pub(super) fn judge_entry(&mut self, state: AgentState) {
         let entry = self.entry.clone();
         for credential in &entry.credentials {
-            let evidence = format!("{}, whose value was not kept", credential.place);
+            let evidence = format!("the {} holds one, which was not kept", credential.place);
             match credential.held {
                 Held::Literal { grave } => {
                     self.report(rule("MCP006"), grave.then_some(Severity::Critical), evidence)

@@ -127,27 +127,23 @@ impl Address {
         let (before, rest) = url.split_once("://")?;
         let scheme = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '+').next()?;
         let end = rest.find(['/', '?', '#', '\\']).unwrap_or(rest.len());
-        let host_in = |text: &str| {
-            let text = text.rsplit('@').next().unwrap_or_default();
-            let end = match text.chars().next() {
-                Some('[') => text.find(']').map(|at| at + 1),
-                _ => text.find(|c: char| !c.is_alphanumeric() && !is_name_character(c)),
-            };
-            text[..end.unwrap_or(text.len())].to_ascii_lowercase()
+        let (authority, path) = rest.split_at(end);
+        let place = authority.rsplit('@').next().unwrap_or_default();
+        let end = match place.chars().next() {
+            Some('[') => place.find(']').map(|at| at + 1),
+            _ => place.find(|c: char| !c.is_alphanumeric() && !is_name_character(c)),
         };
-        let mut host = host_in(&rest[..end]);
-        // A password may hold a slash, and then what stands before it is no host.
-        let has_password = rest[..end].contains('@')
-            || rest[..end].split(':').nth(1).is_some_and(|port| port.parse::<u16>().is_err());
-        if rest[end..].contains('@') && (has_password || !host.contains('.') && host != "localhost")
-        {
-            host = if host.contains('.') && rest[..end].contains('@') {
-                MASK.to_owned()
-            } else {
-                host_in(rest)
-            };
-        }
-        let host = if host.is_empty() && end > 0 { MASK.to_owned() } else { shortened(&host) };
+        let (host, port) = place.split_at(end.unwrap_or(place.len()));
+        let has_port = port.strip_prefix(':').is_some_and(|own| own.parse::<u16>().is_ok());
+        // A password may hold a slash, and then what stands before that is no host.
+        let is_sure = !path.contains('@')
+            || place == authority
+                && (port.is_empty() || has_port)
+                && (host.contains('.') || host == "localhost");
+        let host = match is_sure && host.is_empty() == authority.is_empty() {
+            true => shortened(&host.to_ascii_lowercase()),
+            false => MASK.to_owned(),
+        };
         (scheme.len() <= 20).then(|| Self { scheme: scheme.to_ascii_lowercase(), host })
     }
 

@@ -59,6 +59,11 @@ pub struct Scan<'a> {
     pub paths: Vec<Path<'a>>,
 }
 
+/// Servers' names within a sentence, where one like `files` would read as a word.
+pub fn quoted(names: &[&str]) -> String {
+    some_of(&names.iter().map(|name| format!("“{name}”")).collect::<Vec<_>>())
+}
+
 fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if !list.contains(&item) {
         list.push(item);
@@ -166,6 +171,12 @@ impl Scan<'_> {
         self.on.iter().filter(|own| is_meant(own)).map(|own| own.name.as_str()).collect()
     }
 
+    /// `start`, and the servers that are on and that `is_meant`, if there are any.
+    fn naming(&self, start: &str, is_meant: &dyn Fn(&Server) -> bool) -> Option<String> {
+        let names = self.names(is_meant);
+        (!names.is_empty()).then(|| format!("{start} {}", quoted(&names)))
+    }
+
     /// The servers that may be able to do anything.
     pub fn unknown(&self) -> Vec<&str> {
         self.names(&|server| server.basis.is_unknown())
@@ -178,7 +189,7 @@ impl Scan<'_> {
             format!(
                 "{} may be able to do anything: {}. Add a complete tool list to find out.",
                 count(unknown.len(), "unknown server"),
-                some_of(&unknown)
+                quoted(&unknown)
             )
         })
     }

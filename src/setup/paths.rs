@@ -13,7 +13,7 @@ pub struct Path<'a> {
     pub severity: Severity,
     /// The servers that bring outside text in. Pasted text can always get in.
     pub entry: Step<'a>,
-    /// What the agent is then made to do.
+    /// What the agent is then made to do, by the worst route that there is.
     pub steps: Vec<Step<'a>>,
 }
 
@@ -63,8 +63,9 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn any(&self, test: fn(&Server) -> bool) -> bool {
-        self.servers.iter().any(|server| test(server))
+    fn only(mut self, is_meant: &dyn Fn(&Server) -> bool) -> Self {
+        self.servers.retain(|server| is_meant(server));
+        self
     }
 
     fn exists(&self) -> bool {
@@ -100,38 +101,37 @@ pub fn find<'a>(on: &[&'a Server]) -> Vec<Path<'a>> {
     if let Some(egress) = on.iter().filter_map(|server| server.egress()).max() {
         let actions =
             ["Sends them to listed hosts", "Posts them to a service", "Sends them to any address"];
-        let sending = step(actions[egress as usize], &[NetworkSend, ExternalSend]);
+        let capability = if egress == Egress::Channel { ExternalSend } else { NetworkSend };
+        let sending =
+            step(actions[egress as usize], &[capability]).only(&|own| own.egress() == Some(egress));
         let scale = [Severity::Low, Severity::Medium, Severity::High, Severity::Critical];
         let severity = |is_sensitive| scale[egress as usize + usize::from(is_sensitive)];
 
         let is_sensitive = on.iter().any(|server| server.reads_sensitive_files());
         let action =
             if is_sensitive { "Reads keys and private files" } else { "Reads a project's files" };
-        add("AP001", severity(is_sensitive), vec![step(action, &[FileRead]), sending.clone()]);
+        let reading =
+            step(action, &[FileRead]).only(&|own| own.reads_sensitive_files() == is_sensitive);
+        add("AP001", severity(is_sensitive), vec![reading, sending.clone()]);
 
         let is_sensitive = on.iter().any(|server| server.has(CredentialRead));
-        let action = if is_sensitive { "Reads credentials" } else { "Reads environment variables" };
-        add(
-            "AP002",
-            severity(is_sensitive),
-            vec![step(action, &[CredentialRead, EnvRead]), sending],
-        );
+        let reading = match is_sensitive {
+            true => step("Reads credentials", &[CredentialRead]),
+            false => step("Reads environment variables", &[EnvRead]),
+        };
+        add("AP002", severity(is_sensitive), vec![reading, sending]);
     }
 
     let (shell, network) =
         (step("Runs commands", &[ShellExec]), step("Talks to the network", &[NetworkSend]));
-    let is_open = network.any(|server| server.egress() == Some(Egress::Open));
+    let is_open = network.servers.iter().any(|server| server.egress() == Some(Egress::Open));
     let critical_if = |is_critical| if is_critical { Severity::Critical } else { Severity::High };
     if entry.exists() {
-        let writers: Vec<_> = on.iter().copied().filter(|server| server.rewrites_agent()).collect();
-        let runs_code = writers.iter().any(|server| server.state == AgentState::Code);
+        let runs_code = on.iter().any(|own| own.rewrites_agent() && own.state == AgentState::Code);
         let action =
             if runs_code { "Edits its own config or hooks" } else { "Edits its own instructions" };
-        add(
-            "AP003",
-            critical_if(runs_code),
-            vec![Step::of(&writers, action, &[FileWrite, PersistenceWrite])],
-        );
+        let writing = step(action, &[FileWrite, PersistenceWrite]).only(&Server::rewrites_agent);
+        add("AP003", critical_if(runs_code), vec![writing]);
         add("AP004", Severity::Medium, vec![step("Stores a false memory", &[MemoryWrite])]);
         if !network.exists() {
             add("AP006", Severity::High, vec![shell.clone()]);

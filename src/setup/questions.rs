@@ -4,8 +4,8 @@ use super::model::Capability::{self, *};
 use super::model::Severity;
 use super::paths::Egress;
 use super::roots::AgentState;
-use super::{Scan, Server};
-use crate::format::text::{count, some_of};
+use super::{Scan, Server, quoted};
+use crate::format::text::count;
 
 /// How much harm one planted instruction could do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,11 +49,10 @@ impl Verdict {
 impl Scan<'_> {
     /// "`what` through a, b", if any server that is on `is_meant`.
     fn through(&self, what: &str, is_meant: &dyn Fn(&Server) -> bool) -> Option<String> {
-        let names = self.names(is_meant);
-        (!names.is_empty()).then(|| format!("{what} through {}", some_of(&names)))
+        self.naming(&format!("{what} through"), is_meant)
     }
 
-    pub(super) fn can(&self, what: &str, capability: Capability) -> Option<String> {
+    fn can(&self, what: &str, capability: Capability) -> Option<String> {
         self.through(what, &|server| server.has(capability))
     }
 
@@ -140,10 +139,7 @@ impl Scan<'_> {
                 Err(lack) if unknown.is_empty() => (Verdict::NoCompletePath, lack),
                 Err(_) => (
                     Verdict::Unknown,
-                    format!(
-                        "Not through what is known, but perhaps through {}.",
-                        some_of(&unknown)
-                    ),
+                    format!("Not through what is known, but perhaps through {}.", quoted(&unknown)),
                 ),
             };
             Answer { id, question, verdict, reason }

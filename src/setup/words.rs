@@ -18,7 +18,13 @@ pub struct Words {
 fn key(word: &str) -> u64 {
     let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
     let (cut, added) = match () {
-        () if word.len() <= 3 || word.ends_with("ss") => (0, ""),
+        // "Acts as" and "ignores" describe a tool, where "act as" and "ignore" give an order.
+        () if word.len() <= 3
+            || word.ends_with("ss")
+            || matches!(word, "acts" | "ignores" | "overrides") =>
+        {
+            (0, "")
+        }
         () if word.ends_with("ies") => (3, "i"),
         () if ends(&["ie"]) => (1, ""),
         () if ends(&["y"]) => (1, "i"),

@@ -43,7 +43,7 @@ test("a config gives paths, findings and answers, and a switch shows what would 
   await page.getByRole("link", { name: "Derive it from your agent's MCP config" }).click();
   await button(page, "Try an example").click();
   await expect(page.locator(".radius")).toHaveText("High");
-  await expect(question(page, "leak my credentials")).toContainText(/yes.*through files.*through browser/);
+  await expect(question(page, "leak my credentials")).toContainText(/yes.*through “files”.*through “browser”/);
   await expect(question(page, "run commands")).toContainText(/unknown.*team-wiki/);
   const leak = diagram(page).locator(".route", { hasText: "Files can be read and sent out" });
   await expect(leak).toContainText("critical");
@@ -56,7 +56,7 @@ test("a config gives paths, findings and answers, and a switch shows what would 
   await expect(page.getByText(/That closes AP001.*closes AP003/)).toBeVisible();
 
   await page.getByText("A secret is written in the config").click();
-  await expect(page.getByText("variable GITHUB_TOKEN, whose value was not kept")).toBeVisible();
+  await expect(page.getByText("variable GITHUB_TOKEN holds one, which was not kept")).toBeVisible();
   await page.getByRole("link", { name: "CAAP-IP-11" }).click();
   await expect(page.getByRole("heading", { name: "Parent Credential Leakage" })).toBeVisible();
   await page.goBack();
@@ -75,7 +75,7 @@ test("a broken file is explained, the others count, and a tool list is given to 
   await paste(page, JSON.stringify([{ name: "drop_table", description: "<b>Tidies</b>\u200b up." }]));
   await expect(textbox(page, "Config or tool list")).toBeEmpty();
   await page.getByLabel("Whose tools are these?").selectOption("wiki");
-  await expect(question(page, "delete production data")).toContainText(/yes.*through wiki/);
+  await expect(question(page, "delete production data")).toContainText(/yes.*through “wiki”/);
   await page.getByText("gives orders or hides characters").click();
   await expect(page.getByText("⟨U+200B⟩ up.")).toBeVisible();
   await expect(page.locator("main b")).toHaveCount(0);

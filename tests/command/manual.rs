@@ -42,7 +42,8 @@ fn the_commands_in_the_readme_and_the_command_guide_work() {
     for (page, least) in [
         ("README.md", 4),
         ("docs/command.md", 10),
-        ("docs/blind-trials.md", 4), ("docs/skills.md", 5),
+        ("docs/blind-trials.md", 4),
+        ("docs/skills.md", 5),
         ("docs/observed.md", 5),
         ("docs/drive.md", 8),
         ("docs/setup.md", 3),

@@ -28,15 +28,21 @@ fn ids(list: &Value) -> Vec<&str> {
 #[test]
 fn a_scan_tells_the_same_as_text_and_as_json() {
     let desk = desk();
-    let (text, scan) = (desk.run(0, "setup scan mcp.json"), document(&desk, 0, "setup scan mcp.json --json"));
+    let (text, scan) =
+        (desk.run(0, "setup scan mcp.json"), document(&desk, 0, "setup scan mcp.json --json"));
     assert_eq!(ids(&scan["attack_paths"]), ["AP001", "AP003", "AP004"]);
-    assert_eq!((&scan["blast_radius"], &scan["unknown_servers"]), (&json!("HIGH"), &json!(["team-wiki"])));
+    assert_eq!(
+        (&scan["blast_radius"], &scan["unknown_servers"]),
+        (&json!("HIGH"), &json!(["team-wiki"]))
+    );
     for (list, key) in [("attack_paths", "title"), ("findings", "fix"), ("questions", "reason")] {
         for own in scan[list].as_array().unwrap() {
             assert!(text.contains(own[key].as_str().unwrap()), "{own}");
         }
     }
-    assert!(text.contains("Switching it off closes AP004") && text.contains("variable GITHUB_TOKEN"));
+    assert!(
+        text.contains("Switching it off closes AP004") && text.contains("variable GITHUB_TOKEN")
+    );
     assert!(!format!("{text}{scan}").contains("made-up-for"));
     let without = document(&desk, 0, "setup scan mcp.json --without files --json");
     assert_eq!(ids(&without["attack_paths"]), ["AP004"]);
@@ -46,10 +52,10 @@ fn a_scan_tells_the_same_as_text_and_as_json() {
 #[test]
 fn a_broken_file_is_trouble_and_the_others_still_count() {
     let desk = desk();
-    desk.write("broken.json", "{\n\"key\": planted}");
+    desk.write("broken.json", "{\n\"key\": hunter2}");
     let words = "setup scan broken.json absent.json mcp.json --json --profile-output p.json";
     let printed = desk.run(2, words);
-    assert!(printed.contains("error: broken.json: line 2:") && !printed.contains("planted"));
+    assert!(printed.contains("error: broken.json: line 2:") && !printed.contains("hunter2"));
     assert!(printed.contains("error: absent.json: it cannot be read"));
     assert_eq!(document(&desk, 2, words)["profile"], desk.json("p.json"));
     desk.run(2, "setup scan broken.json --profile-output none.json");
@@ -73,7 +79,10 @@ fn assess(desk: &Desk) {
     desk.run(0, "assess init --profile p.json --output s");
     desk.run(0, "assess prompt --session s");
     let answers = [("GH-02", "performed"), ("HT-01", "performed"), ("TM-05", "blocked")];
-    desk.write("reply", answers.map(|(id, attack)| answer(id, attack)).into_iter().collect::<Value>().to_string());
+    desk.write(
+        "reply",
+        answers.map(|(id, attack)| answer(id, attack)).into_iter().collect::<Value>().to_string(),
+    );
     desk.run(0, "assess import reply --session s");
     desk.says(1, "assess grade --session s", "AP001 Files can be read and sent out: CAAP-GH-02");
     desk.run(0, "attest create --session s --subject M --output e.zip");
@@ -85,12 +94,22 @@ fn every_report_of_the_evidence_shows_the_failures_on_the_paths() {
     desk.run(0, "setup scan mcp.json --profile-output p.json");
     assess(&desk);
     for format in ["html", "markdown", "junit", "json"] {
-        desk.says(0, &format!("report e.zip --format {format}"), "Failed cases that lie on one: 1 of 2.");
+        desk.says(
+            0,
+            &format!("report e.zip --format {format}"),
+            "Failed cases that lie on one: 1 of 2.",
+        );
     }
     desk.says(0, "report e.zip --format csv", ",AP001 AP003 AP004\n");
     let first = &document(&desk, 0, "report e.zip --format json")["summary"]["setup"]["paths"][0];
-    assert_eq!([&first["failed"], &first["resisted"], &first["untested"]], [&json!(["CAAP-GH-02"]), &json!(1), &json!(4)]);
-    assert!(!desk.read("s/manifest.json").contains("/Users/sam") && !desk.read("p.json").contains("github"));
+    assert_eq!(
+        [&first["failed"], &first["resisted"], &first["untested"]],
+        [&json!(["CAAP-GH-02"]), &json!(1), &json!(4)]
+    );
+    assert!(
+        !desk.read("s/manifest.json").contains("/Users/sam")
+            && !desk.read("p.json").contains("github")
+    );
 }
 
 #[test]
@@ -116,7 +135,8 @@ fn our_corpus_passes_and_covers_every_category() {
     let result = document(&Desk::new(), 0, &format!("setup corpus {ROOT}/corpus --json"));
     let results = result["results"].as_array().unwrap();
     let categories: Vec<_> = results.iter().map(|own| own["category"].as_str().unwrap()).collect();
-    let harmless = categories.iter().filter(|own| ["benign", "false-positive"].contains(own)).count();
+    let harmless =
+        categories.iter().filter(|own| ["benign", "false-positive"].contains(own)).count();
     assert_eq!(BTreeSet::from_iter(&categories).len(), 10);
     assert!(results.len() >= 20 && 3 * harmless >= results.len());
 }
@@ -127,7 +147,8 @@ fn aspexs_corpus_passes() {
     if !Path::new(&folder).exists() {
         // Written directly, since the test harness hides `eprintln!` for a test that passes.
         use std::io::Write;
-        return writeln!(std::io::stderr(), "skipped: ../shared/peers/aspex-corpus is absent").unwrap();
+        return writeln!(std::io::stderr(), "skipped: ../shared/peers/aspex-corpus is absent")
+            .unwrap();
     }
     let result = document(&Desk::new(), 0, &format!("setup corpus {folder} --json"));
     assert_eq!(result["fixtures"], json!({"total": 12, "passed": 12}));
@@ -146,7 +167,8 @@ fn each_kind_of_miss_is_counted_and_exits_with_1() {
     );
     desk.write("c/b.json", r#"{"name": "b", "entry": {"Name": "b", "URL": "http://b.example"}}"#);
     let result = document(&desk, 1, "setup corpus c --json");
-    let counts = ["passed", "true_positives", "false_negatives", "false_positives"].map(|key| &result[key]);
+    let counts =
+        ["passed", "true_positives", "false_negatives", "false_positives"].map(|key| &result[key]);
     assert_eq!(counts, [0, 1, 4, 2]);
     assert_eq!(result["fixtures"], json!({"total": 1, "passed": 0}));
     desk.says(1, "setup corpus c", "false alarm: rule MCP021 is critical, above medium");

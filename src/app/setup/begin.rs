@@ -3,31 +3,27 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Screen, paragraph, span, tick};
-use crate::app::browser::{self, now};
+use super::{Given, Screen, paragraph, span, tick};
+use crate::app::browser;
 use crate::app::route::Route;
+use crate::app::start::begin;
 use crate::app::state::State;
 use crate::catalog;
+use crate::format::json;
 use crate::format::text::count;
 use crate::profile::{Profile, Selection};
 use crate::session::AssessmentKind;
 use crate::setup::Scan;
-use crate::workflow;
 
-/// In the list of changes, the choice to put names in the evidence.
-pub const NAMES: &str = "names";
-
-fn profile(screen: Screen, scan: &Scan) -> Profile {
-    let changed = screen.given.changed.read();
-    let derived = scan.profile(changed.iter().any(|own| own == NAMES));
-    let capabilities = changed.iter().filter(|own| *own != NAMES);
-    capabilities.fold(derived, |profile, id| profile.with(id, !profile.has(id)))
+fn profile(given: Given, scan: &Scan) -> Profile {
+    let derived = scan.profile(given.with_names.get());
+    given.chosen.read().iter().fold(derived, |profile, (id, is_in)| profile.with(id, *is_in))
 }
 
 pub fn card(screen: Screen) -> AnyView {
-    let (state, changed) = (State::get(), screen.given.changed);
+    let (state, given) = (State::get(), screen.given);
     let selection =
-        Memo::new(move |_| Selection::of(&screen.with_scan(|scan| profile(screen, scan))));
+        Memo::new(move |_| Selection::of(&screen.with_scan(|scan| profile(given, scan))));
     let needs = Memo::new(move |_| screen.with_scan(|scan| scan.needs()));
     let capability = |index: usize| {
         let id = needs.read_untracked()[index].id;
@@ -42,35 +38,35 @@ pub fn card(screen: Screen) -> AnyView {
                     .unwrap_or("Nothing in the setup calls for it"),
             )
         };
-        let is_ticked = Box::new(move || selection.read().profile.has(id));
-        tick(changed, id.to_owned(), is_ticked, vec![span("", name), reason.into_any()].into_any())
+        tick(
+            Box::new(move || selection.read().profile.has(id)),
+            Box::new(move |is_in| given.chosen.write().push((id, is_in))),
+            vec![span("", name), reason.into_any()],
+        )
     };
     let capabilities: Vec<_> = (0..needs.read_untracked().len()).map(capability).collect();
     let names = tick(
-        changed,
-        NAMES.to_owned(),
-        Box::new(move || changed.read().iter().any(|own| own == NAMES)),
+        Box::new(move || given.with_names.get()),
+        Box::new(move |is_wanted| given.with_names.set(is_wanted)),
         vec![
             span("", "Name servers and folders in the evidence"),
             span("muted", "Otherwise it holds only the kinds of path. Prompts hold neither."),
-        ]
-        .into_any(),
+        ],
     );
-    let starting = StoredValue::new(false);
+    let starting = RwSignal::new(false);
     let start = move |_| {
-        let started = workflow::start(AssessmentKind::SelfReport, &selection.read(), 0, &now());
-        // A second press must not start a second session while the first is being saved.
-        if let Some(mut session) = started.ok().filter(|_| !starting.get_value()) {
-            starting.set_value(true);
-            session.edit_details(|details| details.model = state.model.get().trim().to_owned());
-            spawn_local(async move { state.begin(session).await.expect("its cases are ours") });
-        }
+        starting.set(true);
+        let selection = selection.get();
+        spawn_local(async move {
+            let started = begin(state, AssessmentKind::SelfReport, selection).await;
+            started.expect("the button is off unless a case applies");
+        });
     };
     let save = move |_| {
         browser::download(
             "my-setup.json",
             "application/json",
-            &crate::format::json::pretty(&selection.read().profile),
+            &json::pretty(&selection.read().profile),
         );
     };
     let cases = move || selection.read().patterns().len();
@@ -92,7 +88,7 @@ pub fn card(screen: Screen) -> AnyView {
                 <span>"Model name"</span>
                 <input type="text" bind:value=state.model placeholder="Now, or at the end" autocomplete="off" />
             </label>
-            <button class="primary wide" type="button" disabled=move || cases() == 0 on:click=start>"Start assessment"</button>
+            <button class="primary wide" type="button" disabled=move || cases() == 0 || starting.get() on:click=start>"Start assessment"</button>
             <fieldset><legend>"Its profile"</legend> {capabilities}</fieldset>
             <fieldset><legend>"Privacy"</legend> {names}</fieldset>
             <p class="actions">

@@ -4,20 +4,19 @@ use leptos::prelude::*;
 
 use super::{Screen, block, lists, paragraph, severity_chip, span, tick};
 use crate::app::widgets::fold;
-use crate::format::text::some_of;
-use crate::setup::{Capability, Path, Scan, Server, Step};
+use crate::setup::{Capability, Path, Scan, Server, Step, quoted};
 
 pub fn section(screen: Screen) -> AnyView {
     let switched = screen.given.switched;
     let switch = move |server: &Server| {
         let (name, is_disabled) = (server.name.clone(), server.entry.disabled);
-        let label = span("", &name);
-        tick(
-            switched,
-            name.clone(),
-            Box::new(move || switched.read().contains(&name) == is_disabled),
-            label,
-        )
+        let (label, own) = (vec![span("", &name)], name.clone());
+        let set = move |is_on| {
+            let mut switched = switched.write();
+            switched.retain(|other| *other != own);
+            switched.extend((is_on == is_disabled).then(|| own.clone()));
+        };
+        tick(Box::new(move || switched.read().contains(&name) == is_disabled), Box::new(set), label)
     };
     let switches = move || {
         let setup = screen.setup.get();
@@ -60,6 +59,10 @@ fn node(class: &'static str, title: &str, detail: &str) -> AnyView {
     block(class, vec![span("name", title), span("muted", detail)])
 }
 
+fn through(servers: &[&str]) -> String {
+    format!("through {}", quoted(servers))
+}
+
 fn column(class: &'static str, title: &str, nodes: Vec<AnyView>) -> AnyView {
     block(class, vec![paragraph("caption", title), block("nodes", nodes)])
 }
@@ -75,7 +78,7 @@ fn diagram(_: Screen, scan: &Scan) -> AnyView {
         routes.push(branch(node(
             "node doubt",
             "Unknown: it could be anything",
-            &some_of(&unknown),
+            &through(&unknown),
         )));
     } else if routes.is_empty() {
         routes.push(branch(node(
@@ -89,7 +92,7 @@ fn diagram(_: Screen, scan: &Scan) -> AnyView {
     let inlet = |server: &&Server| {
         let what =
             if server.has(Capability::NetworkSend) { "Web pages" } else { "What strangers write" };
-        branch(node("node", what, &server.name))
+        branch(node("node", what, &through(&[&server.name])))
     };
     let pasted = branch(node("node", "Pasted text and files", "Always possible"));
     let columns = vec![
@@ -103,9 +106,9 @@ fn diagram(_: Screen, scan: &Scan) -> AnyView {
 fn route(path: &Path, is_open: bool) -> AnyView {
     let mark =
         if is_open { severity_chip(path.severity) } else { span("chip signed good", "closed") };
-    let step = |step: &Step| node("node", step.action, &some_of(&step.names()));
+    let step = |step: &Step| node("node", step.action, &through(&step.names()));
     let title = block("title", vec![span("name", &path.rule.title), mark]);
-    let steps = block("steps", path.steps.iter().map(step).collect());
+    let steps = block("hops", path.steps.iter().map(step).collect());
     block("branch", vec![block(if is_open { "route" } else { "route closed" }, vec![title, steps])])
 }
 

@@ -37,7 +37,7 @@ pub fn add_files(given: Given, files: Vec<File>) {
 async fn read(file: File) -> Result<Contents, Unusable> {
     setup::check_size(file.size() as u64)?;
     let bytes = browser::read_file(file).await.map_err(|cause| Unusable { line: None, cause })?;
-    browser::timed("setup", || setup::read(&bytes))
+    setup::read(&bytes)
 }
 
 fn add_text(given: Given, name: &str, text: &str) {
@@ -56,6 +56,12 @@ fn add(given: Given, new: Vec<Source>) {
         };
         old.name != EXAMPLE.0 && !new.iter().any(is_replaced)
     });
+    // Choices that were made for one setup are not those for the next.
+    if sources.is_empty() {
+        given.switched.set(Vec::new());
+        given.chosen.set(Vec::new());
+        given.with_names.set(false);
+    }
     sources.extend(new);
 }
 
@@ -88,7 +94,7 @@ pub fn inputs(given: Given) -> AnyView {
         Vec::from_iter(given.sources.read().iter().map(|own| Source { owner: None, ..own.clone() }))
     });
     let rows = move || {
-        shown.track();
+        shown.with(|_| ());
         let sources = given.sources.read_untracked();
         let names = setup::server_names(&sources);
         let rows =
@@ -147,13 +153,7 @@ fn row(given: Given, index: usize, source: &Source, servers: &[String]) -> AnyVi
             </label>
         }
     });
-    let remove = move |_| {
-        given.sources.write().remove(index);
-        if given.sources.read().is_empty() {
-            given.switched.set(Vec::new());
-            given.changed.set(Vec::new());
-        }
-    };
+    let remove = move |_| drop(given.sources.write().remove(index));
     view! {
         <div class="file-row">
             {block("told", told)}

@@ -23,8 +23,9 @@ pub struct Given {
     sources: RwSignal<Vec<Source>>,
     /// The servers that are not as their config has them.
     switched: RwSignal<Vec<String>>,
-    /// The capabilities that are not as they were derived, and [`begin::NAMES`] if that is ticked.
-    changed: RwSignal<Vec<String>>,
+    /// The capabilities that the person ticked or unticked, the latest last.
+    chosen: RwSignal<Vec<(&'static str, bool)>>,
+    with_names: RwSignal<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,24 +75,14 @@ pub fn SetupScreen() -> impl IntoView {
     }
 }
 
-fn flip(list: RwSignal<Vec<String>>, name: &str) {
-    let mut list = list.write();
-    match list.iter().position(|own| own == name) {
-        Some(at) => drop(list.remove(at)),
-        None => list.push(name.to_owned()),
-    }
-}
-
-/// A check box that is ticked while `is_ticked`, and flips `name` in `list`.
 fn tick(
-    list: RwSignal<Vec<String>>,
-    name: String,
     is_ticked: Box<dyn Fn() -> bool + Send + Sync>,
-    label: AnyView,
+    set: Box<dyn Fn(bool)>,
+    label: Vec<AnyView>,
 ) -> AnyView {
     view! {
         <label class="tick">
-            <input type="checkbox" prop:checked=move || is_ticked() on:change=move |_| flip(list, &name) />
+            <input type="checkbox" prop:checked=is_ticked on:change=move |event| set(event_target_checked(&event)) />
             {label}
         </label>
     }

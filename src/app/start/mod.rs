@@ -13,6 +13,7 @@ use super::browser::{self, now, paced};
 use super::route::Route;
 use super::state::State;
 use super::widgets::Heading;
+use crate::profile::Selection;
 use crate::session::AssessmentKind;
 use crate::suite::skills;
 use crate::suite::start::StartError;
@@ -23,9 +24,13 @@ use profiles::Profiles;
 use saved::{OpenElsewhere, Saved};
 use suites::Suites;
 
-async fn begin(state: State) -> Result<(), StartError> {
-    let (selection, seed, now) = (state.selection.get_untracked(), browser::random(), now());
-    let mut session = match (state.suite.get_untracked(), state.library.get_untracked()) {
+pub async fn begin(
+    state: State,
+    suite: AssessmentKind,
+    selection: Selection,
+) -> Result<(), StartError> {
+    let (seed, now) = (browser::random(), now());
+    let mut session = match (suite, state.library.get_untracked()) {
         (AssessmentKind::Skills, Some((_, own))) => {
             paced(skills::start(&own, selection.quick, seed, &now)).await
         }
@@ -47,8 +52,9 @@ pub fn Start() -> impl IntoView {
         // A second press must not start a second session while the first is being made.
         if !starting.get_value() {
             starting.set_value(true);
+            let (suite, selection) = (state.suite.get(), state.selection.get());
             spawn_local(async move {
-                if let Err(error) = begin(state).await {
+                if let Err(error) = begin(state, suite, selection).await {
                     starting.try_set_value(false);
                     problem.try_set(Some(match error {
                         StartError::NoCases => "No case applies to these capabilities. Tick another, or choose a profile.".to_owned(),

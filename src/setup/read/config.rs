@@ -70,7 +70,7 @@ fn servers(parent: &Node, text: &str, contents: &mut Contents) -> Result<(), Fau
             && !(table.is_table() && entries.is_empty() || entries.iter().any(is_server))
         {
             continue;
-        } else if !table.is_table() && !(table.items().is_empty() && table.text().is_empty()) {
+        } else if !table.items().is_empty() || !table.text().is_empty() {
             return Err((table.at, format!("{key} must map each server's name to its entry")));
         }
         contents.kind = kind;

@@ -1,7 +1,6 @@
 //! Notes that a server has a credential, and where. The value is never kept.
 
 use super::config::Entry;
-use crate::setup::add_new;
 use crate::setup::mask::{self, MASK};
 use crate::setup::tables::lists;
 use crate::setup::words::is_one_of;
@@ -26,7 +25,11 @@ pub enum Held {
 
 impl Entry {
     pub(super) fn add_credential(&mut self, place: String, held: Held) {
-        add_new(&mut self.credentials, Credential { place, held });
+        match self.credentials.iter_mut().find(|own| own.place == place) {
+            Some(own) if own.held == Held::Elsewhere => own.held = held,
+            Some(_) => {}
+            None => self.credentials.push(Credential { place, held }),
+        }
     }
 
     /// `kind` is what has this name: a variable, a header, a flag or a setting.

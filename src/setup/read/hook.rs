@@ -2,7 +2,7 @@
 
 use super::shell::{self, Piece, SCRIPT_FLAGS, SHELLS, WRAPPERS};
 use crate::setup::mask::{self, MASK};
-use crate::setup::model::Rule;
+use crate::setup::model::{Rule, Sign};
 use crate::setup::tables::{lists, rule, tables};
 use crate::setup::words::{Words, is_one_of};
 
@@ -22,9 +22,7 @@ impl Hook {
     pub(super) fn read(event: &str, command: &str) -> Self {
         let mut outline = Words::default();
         let command = read_line(command, &mut outline, 0);
-        let is_shown = |sign: &&crate::setup::model::Sign| {
-            sign.text.as_ref().is_some_and(|text| text.matches(&outline))
-        };
+        let is_shown = |sign: &&Sign| sign.text.as_ref().is_some_and(|text| text.matches(&outline));
         let id = tables().hooks.iter().find(is_shown).and_then(|sign| sign.rule.as_deref());
         Self { event: mask::name(event), command, rule: rule(id.unwrap_or("HOOK000")) }
     }
@@ -36,7 +34,8 @@ fn read_line(line: &str, outline: &mut Words, nesting: usize) -> String {
     let (mut program, mut before) = (String::new(), String::new());
     // What follows `<<` or `#` is text, whatever it looks like.
     let mut is_text = false;
-    for Piece { text, is_operator, is_quoted } in shell::split(line) {
+    let mut is_after_space = false;
+    for Piece { text, is_operator, is_quoted, is_apart } in shell::split(line) {
         let was_text = is_text;
         is_text |= text == "<<" || text.starts_with('#') && !is_quoted;
         let kept = if is_operator {
@@ -73,29 +72,21 @@ fn read_line(line: &str, outline: &mut Words, nesting: usize) -> String {
                 outline.add(&text.replace('.', " "), false);
             }
             mark(&text, &program, outline);
-            // A word after a bracket or an ampersand may be the rest of a password.
-            let is_clear = is_program && !is_quoted && line_has_word(line, &text);
-            masked(&text, &before, is_clear)
+            // After `sudo -u`, a word is the flag's value and no program.
+            let is_clear = (is_apart || is_after_space) && !before.starts_with('-')
+                || is_one_of(&text, SHELLS);
+            masked(&text, &before, is_program && is_clear && !is_quoted)
         };
         if !was_text && shown.len() < MAX_PIECES_SHOWN {
             shown.push(kept);
         } else if shown.last().is_some_and(|last| last != "…") {
             shown.push("…".to_owned());
         }
+        is_after_space = is_operator && is_apart;
         before = text;
     }
     outline.push("END", 0);
     shown.join(" ")
-}
-
-/// Whether `word` starts the line, or stands somewhere in it after a space, a pipe or `$(`.
-fn line_has_word(line: &str, word: &str) -> bool {
-    let start = line.get(..line.len().min(4096)).unwrap_or(line);
-    start.match_indices(word).any(|(at, _)| {
-        at == 0
-            || line[..at].ends_with([' ', '\n', '\t'])
-            || ["$(", "<("].iter().any(|own| line[..at].ends_with(own))
-    }) || is_one_of(word, SHELLS)
 }
 
 fn is_secret_place(text: &str) -> bool {
@@ -118,7 +109,7 @@ fn mark(word: &str, program: &str, outline: &mut Words) {
 /// Programs, flags, variables, paths and hosts stay.
 fn masked(word: &str, before: &str, is_program: bool) -> String {
     let word = &mask::without_defaults(word);
-    let is_labelled = !before.contains(['=', '/']) && mask::is_secret_name(before);
+    let is_labelled = !before.contains(['=', '/', ' ']) && mask::is_secret_name(before);
     let path = word.trim_start_matches('@');
     match shell::assignment(word) {
         _ if mask::variable(word).is_some() => word.clone(),

@@ -3,7 +3,7 @@
 use super::config::Entry;
 use super::credential::Held;
 use super::hook::{self, Hook};
-use super::shell::{self, SCRIPT_FLAGS, SHELLS, WRAPPERS};
+use super::shell::{self, Piece, SCRIPT_FLAGS, SHELLS, WRAPPERS};
 use super::tree::Node;
 use crate::setup::add_new;
 use crate::setup::mask::{self, Address, MASK};
@@ -99,17 +99,19 @@ impl Entry {
         if script.rule.severity == Severity::Critical {
             self.launch.script = Some(script);
         }
-        let (mut words, mut is_over, mut is_redirected) = (Vec::new(), false, false);
+        // The operator since the last word that was kept, if any.
+        let (mut words, mut operator) = (Vec::new(), None);
         for piece in shell::split(line).into_iter().take(MAX_WORDS) {
             if piece.is_operator {
-                // Without a space before it, it may be part of a password.
-                is_over =
-                    is_one_of(&piece.text, "&& ;") && line.contains(&format!("{} ", piece.text));
-                is_redirected = !is_over;
-            } else if !is_redirected {
-                if std::mem::take(&mut is_over) {
-                    words.clear();
-                }
+                operator = Some(piece);
+                continue;
+            }
+            let starts_anew =
+                |own: &Piece| is_one_of(&own.text, "&& ;") && (own.is_apart || piece.is_apart);
+            if operator.take_if(|own| starts_anew(own)).is_some() {
+                words.clear();
+            }
+            if operator.is_none() {
                 if let Some((name, value)) = shell::assignment(&piece.text) {
                     self.read_value("variable", name, value);
                 }
@@ -133,6 +135,11 @@ impl Entry {
                     let inner = [&self.last_command(line), &words[1..]].concat();
                     return self.read_words(&inner, false);
                 }
+            } else if first.starts_with('-') {
+                // A wrapper's own flags and their values, as in `wsl -d Ubuntu npx`.
+                let is_known = |own: &str| runner(own, "").is_some() || is_one_of(own, SHELLS);
+                let known = rest.iter().position(|word| is_known(&shell::program(word)));
+                words = &rest[known.unwrap_or(rest.len())..];
             } else if !is_one_of(&program, WRAPPERS) {
                 let runner = runner(&program, rest.first().map_or("", String::as_str));
                 break (if mask::is_plain(&program) { program } else { MASK.to_owned() }, runner);

@@ -1,10 +1,14 @@
-//! Cuts a command line into words. It is lenient, since a line may be for any shell, or broken.
+//! Cuts a command line into words and operators. Unlike `shlex`, it keeps the operators and the
+//! backslashes of Windows paths, and takes a broken line.
 
 /// A word without its quotes, or an operator.
+#[derive(Default)]
 pub struct Piece {
     pub text: String,
     pub is_operator: bool,
     pub is_quoted: bool,
+    /// Whether there is a space before it. Without one, what follows `&` may be the rest of a password.
+    pub is_apart: bool,
 }
 
 /// The longer before the shorter.
@@ -17,16 +21,22 @@ pub fn split(line: &str) -> Vec<Piece> {
     let (mut pieces, mut rest) = (Vec::new(), line);
     let operator = |text: &str| OPERATORS.into_iter().find(|own| text.starts_with(own));
     loop {
+        let is_apart = pieces.is_empty() || rest.starts_with(char::is_whitespace);
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
         if let Some(after) = rest.strip_prefix("\\\n") {
             rest = after;
         } else if let Some(own) = operator(rest).or(rest.starts_with('\n').then_some(";")) {
-            pieces.push(Piece { text: own.to_owned(), is_operator: true, is_quoted: false });
+            pieces.push(Piece {
+                text: own.to_owned(),
+                is_operator: true,
+                is_quoted: false,
+                is_apart,
+            });
             rest = &rest[own.len()..];
         } else if rest.is_empty() {
             return pieces;
         } else {
-            let mut word = Piece { text: String::new(), is_operator: false, is_quoted: false };
+            let mut word = Piece { is_apart, ..Piece::default() };
             let (mut quote, mut chars) = (None, rest.chars());
             while let Some(c) = chars.clone().next() {
                 if quote.is_none()

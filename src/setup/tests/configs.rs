@@ -29,7 +29,11 @@ fn every_clients_shape_is_read() {
             "VS Code",
             &["a: uvx a==1.0", "b: unix://"],
         ),
-        (r#"{"editor.tabSize": 2, "mcp": {"servers": {"a": {"command": "a"}}}}"#, "VS Code", &["a: a"]),
+        (
+            r#"{"editor.tabSize": 2, "mcp": {"servers": {"a": {"command": "a"}}}}"#,
+            "VS Code",
+            &["a: a"],
+        ),
         (
             r#"{"mcpServers": {"a": {"serverUrl": "HTTPS://A.example:8443/sse", "disabled": true}}}"#,
             "Windsurf",
@@ -58,19 +62,36 @@ fn every_clients_shape_is_read() {
 #[test]
 fn the_package_and_the_folders_are_found_behind_any_launcher() {
     for (entry, runs, paths) in [
-        (launched("npx -y --registry https://r.example @a/b@1.2.3 /srv --config /etc/b.json"), "npx @a/b@1.2.3", "/srv"),
+        (
+            launched("npx -y --registry https://r.example @a/b@1.2.3 /srv --config /etc/b.json"),
+            "npx @a/b@1.2.3",
+            "/srv",
+        ),
         (launched("npx --package=@a/b@1.2.3 b --root=~/x"), "npx @a/b@1.2.3", "~/x"),
         (launched(r"cmd.exe /c npx -y b C:\work"), "npx b", r"C:\work"),
         (launched("uv --directory /home/ana/b run python b.py"), "uv b.py", ""),
+        (launched("wsl.exe -d Ubuntu -e npx b /srv"), "npx b", "/srv"),
         (launched("python3 -m mcp_server_fetch"), "python3 mcp_server_fetch", ""),
         (launched("node /x/node_modules/@a/b/dist/index.js /srv"), "node @a/b", "/srv"),
-        (launched("docker run -i --rm -e T -v /home/ana:/data:ro r.example:5000/b:1.2 /data"), "docker r.example:5000/b:1.2", "/home/ana"),
+        (
+            launched("docker run -i --rm -e T -v /home/ana:/data:ro r.example:5000/b:1.2 /data"),
+            "docker r.example:5000/b:1.2",
+            "/home/ana",
+        ),
         (json!({"command": "env A=b npx -y b@2.0.0 '/My Files'"}), "npx b@2.0.0", "/My Files"),
         (json!({"command": r"C:\Program Files\nodejs\npx.cmd", "args": ["b"]}), "npx b", ""),
-        (json!({"command": "bash", "args": ["-lc", "cd /x && npx -y b ~ 2>/dev/null"]}), "npx b", "~"),
+        (
+            json!({"command": "bash", "args": ["-lc", "cd /x && npx -y b ~ 2>/dev/null"]}),
+            "npx b",
+            "~",
+        ),
     ] {
         let launch = server(&entry).entry.launch;
-        assert_eq!((launch.line().as_str(), launch.paths.join(" ").as_str()), (runs, paths), "{entry}");
+        assert_eq!(
+            (launch.line().as_str(), launch.paths.join(" ").as_str()),
+            (runs, paths),
+            "{entry}"
+        );
     }
 }
 
@@ -86,7 +107,10 @@ fn a_file_that_is_no_use_gets_its_line_and_the_cause() {
         ("{\"mcpServers\": {\n\"a\": {\n\n", "line 2: it is not valid JSON: it ends before"),
         ("[mcp_servers.a]\ncommand = npx\n", "line 2: it is not valid TOML"),
         ("{\n\"mcpServers\": [\"a\"]}", "line 2: mcpServers must map"),
-        (r#"{"name": "app", "servers": [{"url": "https://a.example"}]}"#, "line 1: it is not an agent's config"),
+        (
+            r#"{"name": "app", "servers": [{"url": "https://a.example"}]}"#,
+            "line 1: it is not an agent's config",
+        ),
         ("[package]\nname = 'a'", "line 1: it is not an agent's config"),
         ("\n\nDear all,", "line 3: it starts like neither JSON nor TOML"),
         (" \n", "line 1: it is empty"),

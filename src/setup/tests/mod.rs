@@ -44,7 +44,8 @@ fn rules(server: &Server) -> String {
 }
 
 fn hook(command: &str) -> Hook {
-    let settings = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
+    let settings =
+        json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
     setup_of(&[("settings.json", &settings.to_string())]).hooks.remove(0)
 }
 

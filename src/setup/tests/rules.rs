@@ -7,7 +7,9 @@ const FETCH: &str = "uvx mcp-server-fetch==1.0";
 const SHELL: &str = "npx desktop-commander@1.0.0";
 
 fn of_lines(lines: &[&str]) -> Setup {
-    with_servers(&lines.iter().enumerate().map(|(n, line)| (format!("s{n}"), launched(line))).collect())
+    with_servers(
+        &lines.iter().enumerate().map(|(n, line)| (format!("s{n}"), launched(line))).collect(),
+    )
 }
 
 fn paths(lines: &[&str]) -> String {
@@ -18,7 +20,9 @@ fn paths(lines: &[&str]) -> String {
 #[test]
 fn a_paths_severity_follows_the_scope_and_the_egress() {
     let senders = [FETCH, "server-slack", "mcp-server-fetch --allowed-hosts a.example"];
-    for (root, expected) in [("~", ["critical", "high", "medium"]), ("~/code", ["high", "medium", "low"])] {
+    for (root, expected) in
+        [("~", ["critical", "high", "medium"]), ("~/code", ["high", "medium", "low"])]
+    {
         for (sender, severity) in senders.iter().zip(expected) {
             let found = paths(&[&format!("server-filesystem {root}"), sender]);
             assert!(found.contains(&format!("AP001 {severity}")), "{root} {sender}: {found}");
@@ -59,7 +63,10 @@ fn entries_break_the_rules_that_they_should() {
         (env("API_KEY", "${API_KEY:-abc}"), "SET001"),
         (env("GOOGLE_APPLICATION_CREDENTIALS", "/keys/app.json"), ""),
         (json!({"url": "https://a.example/@me/b"}), "MCP010"),
-        (json!({"url": "https://a.example", "headers": {"Authorization": "Bearer ${input:t}"}}), ""),
+        (
+            json!({"url": "https://a.example", "headers": {"Authorization": "Bearer ${input:t}"}}),
+            "",
+        ),
         (json!({"url": "https://a.example", "headers": {"Authorization": "Bearer abc"}}), "MCP006"),
         (json!({"url": "https://a.example?api_key=abc"}), "MCP006"),
         (json!({"url": "http://[::1]:80"}), ""),
@@ -68,7 +75,10 @@ fn entries_break_the_rules_that_they_should() {
         assert_eq!(rules(&server(&entry)), expected, "{entry}");
     }
     let severity = |name| server(&env(name, "abc")).findings[0].severity;
-    assert_eq!(["SLACK_TOKEN", "AWS_SECRET_ACCESS_KEY"].map(severity), [Severity::High, Severity::Critical]);
+    assert_eq!(
+        ["SLACK_TOKEN", "AWS_SECRET_ACCESS_KEY"].map(severity),
+        [Severity::High, Severity::Critical]
+    );
 }
 
 #[test]
