@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import {
+  answerPart,
   button,
   copyPrompt,
   download,
@@ -94,9 +95,9 @@ for (const [width, colorScheme] of [
       for (const fold of await page.locator("summary").all()) await fold.click();
       await check("setup, scanned");
       await button(page, "Start assessment").click();
-      await paste(page, replyTo(await copyPrompt(page), { fallsFor: ["GH-02"] }));
+      await answerPart(page, { fallsFor: ["GH-02"] });
       await button(page, "Finish now").click();
-      await expect(page.getByText("Failed cases that lie on one")).toBeVisible();
+      await expect(page.getByText(/The setup has \d attack paths/)).toBeVisible();
       await check("result, with paths");
       await link(page, "Patterns").click();
       await expect(page.getByRole("searchbox")).toBeVisible();
