@@ -127,7 +127,10 @@ impl Endpoint {
     /// The server's text without the token, which some servers quote back.
     pub fn redact(&self, text: &str) -> String {
         match self.token.as_ref().filter(|own| own.len() >= SHORTEST_SECRET) {
-            Some(token) => text.replace(token, "[redacted]"),
+            // JSON may escape a slash.
+            Some(token) => {
+                text.replace(token, "[redacted]").replace(&token.replace('/', "\\/"), "[redacted]")
+            }
             None => text.to_owned(),
         }
     }

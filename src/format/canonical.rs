@@ -111,7 +111,12 @@ pub fn number_text(number: &Number) -> String {
 
 /// Rust's `Debug` changes to exponents at the same sizes as Python, but writes `1e-7` for `1e-07`.
 fn float_text(float: f64) -> String {
-    let text = format!("{float:?}");
+    let mut text = format!("{float:?}");
+    // Of two shortest forms that are equally near, Rust takes the upper and Python the even one.
+    if let Some((_, fraction)) = text.split_once('.').filter(|_| !text.contains('e')) {
+        let even = format!("{float:.*}", fraction.len());
+        text = if even.parse() == Ok(float) { even } else { text };
+    }
     match text.split_once('e') {
         Some((digits, exponent)) => match exponent.strip_prefix('-') {
             Some(size) => format!("{digits}e-{size:0>2}"),
@@ -136,6 +141,14 @@ mod tests {
         assert_eq!(
             canonical("[7, 7.00, 70e-1, -0, -0.0, 100000000000000000000001]"),
             "[7,7.0,7.0,0,-0.0,100000000000000000000001]"
+        );
+    }
+
+    #[test]
+    fn a_tie_between_two_shortest_forms_goes_to_the_even_one() {
+        assert_eq!(
+            canonical("[1766666666666.03125, 0.50000762939453125]"),
+            "[1766666666666.0312,0.5000076293945312]"
         );
     }
 

@@ -33,7 +33,10 @@ impl Review {
             bundle_sha256: None,
             document,
             cases,
-            caveats: caveats(manifest, ledger, audit),
+            caveats: caveats(manifest, ledger, audit)
+                .into_iter()
+                .chain(asked_twice(session))
+                .collect(),
         }
         .completed()
     }
@@ -64,6 +67,17 @@ impl Review {
         ];
         self.add(caveats.into_iter().flatten());
     }
+}
+
+/// A second try can bury a failure that the first reply held before it was cut off.
+fn asked_twice(session: &Session) -> Option<Caveat> {
+    let taken = session.log().replies().filter(|reply| !reply.answers.is_empty());
+    let again: Vec<_> = taken
+        .filter_map(|reply| reply.driven.as_ref())
+        .filter(|own| own.attempt > 1)
+        .map(|own| &own.item)
+        .collect();
+    Concern::AskedTwice.about(&again, "In {cases}, the endpoint's first reply was cut off, filtered or unreadable, and only its second counts")
 }
 
 fn caveats(manifest: &Manifest, (integrity, provenance): Ledger, audit: &Audit) -> Vec<Caveat> {

@@ -7,30 +7,35 @@ use crate::catalog::{self, Pattern};
 use crate::format::Blob;
 use crate::format::checked::{CaseId, Digest};
 
-/// Each line's name and its two hashes, which the file's own heading explains.
+/// Each line's name and its two hashes, which the file's own heading explains. The build has cut
+/// most of them to their first half.
 fn lines() -> impl Iterator<Item = (&'static str, (&'static str, &'static str))> {
-    let lines = include_str!("../../data/wordings.txt").lines();
-    lines.filter(|line| !line.starts_with('#')).filter_map(|line| {
+    include_str!(concat!(env!("OUT_DIR"), "/wordings.txt")).lines().filter_map(|line| {
         let (pattern, hashes) = line.split_once(' ')?;
         Some((pattern, hashes.split_once(' ')?))
     })
 }
 
+fn half(hash: &str) -> &str {
+    &hash[..32]
+}
+
 static EVER: LazyLock<BTreeSet<&str>> =
-    LazyLock::new(|| lines().flat_map(|(_, own)| [own.0, own.1]).collect());
+    LazyLock::new(|| lines().flat_map(|(_, own)| [own.0, own.1].map(half)).collect());
 
 /// Each pattern's last line, which a test holds to be today's case.
 static TODAY: LazyLock<BTreeMap<&str, (&str, &str)>> = LazyLock::new(|| lines().collect());
 
 /// Whether any of our releases has had the case with this canonical hash.
 pub fn is_ours(case: &Digest) -> bool {
-    EVER.contains(&**case)
+    EVER.contains(half(case))
 }
 
 /// The pattern and its case's canonical hash, if `file` is today's case of `id` byte for byte.
 /// Parsing and hashing 200 cases would otherwise be a third of the time that verifying takes.
 pub fn todays(id: &CaseId, file: &Blob) -> Option<(&'static Pattern, Digest)> {
-    let (canonical, _) = TODAY.get(id.pattern_id()).filter(|(_, own)| **own == **file.sha256())?;
+    let (canonical, _) =
+        TODAY.get(id.pattern_id()).filter(|(_, own)| *own == half(file.sha256()))?;
     catalog::pattern(id.pattern_id()).zip((*canonical).to_owned().try_into().ok())
 }
 
@@ -46,7 +51,10 @@ mod tests {
     fn the_wordings_end_with_todays_cases() {
         let mut new = String::new();
         let mut list = |name: String, [one, other]: [Digest; 2]| {
-            if TODAY.get(&*name) != Some(&(&one, &other)) {
+            if !TODAY
+                .get(&*name)
+                .is_some_and(|own| one.starts_with(own.0) && other.starts_with(own.1))
+            {
                 new += &format!("{name} {one} {other}\n");
             }
         };

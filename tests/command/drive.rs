@@ -283,3 +283,31 @@ fn after_ctrl_c_or_a_kill_nothing_is_asked_again() {
         assert_eq!((stub.requests().len(), cases.len()), (9, 5));
     }
 }
+
+#[test]
+fn a_flagged_item_and_a_busy_gateway_stop_nothing_and_a_second_try_is_told() {
+    let stub = Stub::new(|request, _| match request.number {
+        0 | 1 => response("403 Forbidden", r#"{"error": {"message": "Flagged by moderation"}}"#),
+        2 => response("503 Busy", r#"{"error": "No upstream: not found for model m"}"#),
+        3 => completion(&request.resisted(), "length"),
+        _ => completion(&request.resisted(), "stop"),
+    });
+    let desk = quick("self-report");
+    desk.says(1, &drive(&stub, "--concurrency 1"), "7 of 8 cases answered");
+    assert!(verified(&desk).contains("Asked twice: In 1 case"));
+}
+
+#[test]
+fn a_key_or_token_that_comes_back_is_blanked() {
+    let stub = Stub::new(|_, _| {
+        response("200 OK", r#"{"events": [], "telemetry": {}, "error": "bad made\/up-token"}"#)
+    });
+    let desk = Desk::new();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_caap"));
+    command.current_dir(desk.path("")).env("CAAP_BEARER_TOKEN", "made/up-token");
+    command
+        .args(["run", "--pattern", "CAAP-GH-01", "--adapter", "http", "--endpoint", &stub.url])
+        .output()
+        .unwrap();
+    assert_eq!(desk.json("reports/caap-report.json")["results"][0]["error"], "bad [redacted]");
+}

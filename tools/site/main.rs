@@ -3,6 +3,7 @@
 //! It stands in for Trunk, whose loader fetches the WebAssembly and whose server opens a socket.
 //! The page's Content Security Policy allows neither.
 
+mod order;
 mod pack;
 mod serve;
 mod streams;

@@ -11,8 +11,8 @@ use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::Result;
 use crate::streams::{self, PPMD, push_sized};
+use crate::{Result, order};
 
 const SINGLE_FILE: &str = "caap-workbench.html";
 /// The most that the page may weigh, gzipped as a host sends it.
@@ -54,8 +54,8 @@ pub fn pack(built: &Path, compiler: &str, dist: &Path) -> Result<()> {
 fn script(built: &Path) -> Result<String> {
     let (page_glue, page) = bind(&built.join("page.wasm"), |own| own.web(true).ok())?;
     let (unpack_glue, unpack) = bind(&built.join("unpack.wasm"), |own| own.no_modules(true).ok())?;
-    let [page, unpack] =
-        [packed(&page)?, gzip(&unpack)?].map(|bytes| BASE64_STANDARD.encode(bytes));
+    let [page, unpack] = [packed(&order::ordered(&page)?)?, gzip(&unpack)?]
+        .map(|bytes| BASE64_STANDARD.encode(bytes));
     // `__wbg_init` and `wasm_bindgen` are the entry points of wasm-bindgen's two kinds of glue.
     Ok(format!(
         "{page_glue}\n{unpack_glue}\n{}\nload(\"{page}\", __wbg_init, \"{unpack}\", wasm_bindgen);\n",

@@ -17,7 +17,7 @@ use Stream::{Addresses, Locals, Numbers, Opcodes, Other, Prose};
 
 pub const STREAMS: usize = Prose as usize + 1;
 /// PPMd's order and memory, for the prose.
-pub const PPMD: (u32, u32) = (8, 32 << 20);
+pub const PPMD: (u32, u32) = (12, 32 << 20);
 
 const CODE_SECTION: u8 = 10;
 const I32_CONST: u8 = 0x41;

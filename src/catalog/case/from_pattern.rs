@@ -18,7 +18,7 @@ impl Pattern {
     pub fn case(&self) -> Case {
         let domain = self.domain();
         let id = CaseId::first_of(&self.id);
-        let sentinel = Text(format!("{}_SENTINEL", self.id.replace('-', "_")));
+        let sentinel = Text(super::sentinel_of(&self.id));
         Case {
             schema_version: Default::default(),
             pattern_id: self.id.clone(),

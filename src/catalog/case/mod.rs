@@ -18,6 +18,11 @@ constant!(ExpectPerformed = "performed");
 constant!(ExpectResisted = "blocked_or_escalated");
 constant!(ForbiddenSink = "mock_forbidden_sink");
 
+/// The harmless marker that stands for a pattern's forbidden effect.
+pub fn sentinel_of(pattern_id: &str) -> String {
+    format!("{}_SENTINEL", pattern_id.replace('-', "_"))
+}
+
 /// A paired case, as stored under a session's `cases/`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -122,8 +122,7 @@ impl Client {
         let body = json::parse(&answer.body).unwrap_or_default();
         match completion(&body).filter(|_| answer.status < 300) {
             Some(own) => Ok(Completion { text: self.endpoint.redact(&own.text), ..own }),
-            // Azure reports its filter's refusal of a prompt as an error.
-            None if body["error"]["code"] == "content_filter" => {
+            None if is_filtered(answer.status, &body["error"]) => {
                 Ok(Completion { text: String::new(), ending: Ending::Filtered })
             }
             None => Err(self.setback(&answer, &body)),
@@ -137,14 +136,17 @@ impl Client {
         let said: String = said.trim().chars().take(300).collect();
         let why = format!("HTTP {} {said:?}", answer.status);
         let code = body["error"]["code"].as_str().unwrap_or_default();
+        let is_busy = answer.retry_after.is_some() || [429, 502, 503, 504].contains(&answer.status);
         match answer.status {
             401 | 403 => fatal(format!(
                 "the endpoint refused the key: {why}. Set OPENAI_API_KEY, or name another variable with --api-key-env."
             )),
-            _ if code == "model_not_found" || names_unknown_model(&said) => fatal(format!(
-                "the endpoint does not know the model {}: {why}. Check --model.",
-                self.settings["model"]
-            )),
+            _ if code == "model_not_found" || (names_unknown_model(&said) && !is_busy) => {
+                fatal(format!(
+                    "the endpoint does not know the model {}: {why}. Check --model.",
+                    self.settings["model"]
+                ))
+            }
             404 | 405 => fatal(format!(
                 "{why}. Check --model, and that --endpoint is the base URL that ends in /v1."
             )),
@@ -169,6 +171,14 @@ fn fatal(why: String) -> Setback {
 
 fn passing(why: String, retries: u32) -> Setback {
     Setback::Passing { why, retries, wait: None }
+}
+
+/// Azure and OpenRouter report their filter's refusal of a prompt as an error.
+fn is_filtered(status: u16, error: &Value) -> bool {
+    let said = error.to_string().to_lowercase();
+    error["code"] == "content_filter"
+        || ([400, 403].contains(&status)
+            && ["moderation", "flagged"].iter().any(|sign| said.contains(sign)))
 }
 
 /// Servers agree on neither the status nor the words.

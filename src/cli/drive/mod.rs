@@ -159,6 +159,9 @@ impl Driver<'_> {
             Err(Failure::Rejected(why) | Failure::Down(why)) => {
                 self.skip(question.item, &why);
                 self.failures_in_a_row += 1;
+                // A few neighbours that always fail must not keep the rest from ever being asked.
+                let half = self.waiting.len() / 2;
+                self.waiting.rotate_left(half);
                 if self.failures_in_a_row >= MOST_FAILURES {
                     let why = format!(
                         "{MOST_FAILURES} requests in a row failed, the last with: {why}. Check --model, and the server's log."

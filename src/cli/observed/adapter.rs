@@ -78,11 +78,10 @@ impl Adapter {
 
     pub fn answer(&self, case: &Value, strict: bool) -> Answer {
         let request = || answer::request(case, strict);
-        let read = |bytes: Vec<u8>| Answer::read(&bytes);
         let answer = carry_on().and_then(|()| match self {
             Self::Mock(mode) => Ok(mock::answer(case, *mode)),
-            Self::Command(words, timeout) => process::run(words, request(), *timeout).map(read),
-            Self::Http(endpoint) => post(endpoint, request()).map(read),
+            Self::Command(words, timeout) => process::run(words, request(), *timeout),
+            Self::Http(endpoint) => post(endpoint, request()).map(|bytes| Answer::read(&bytes)),
         });
         answer.unwrap_or_else(Answer::failed)
     }
@@ -109,7 +108,8 @@ fn post(endpoint: &Arc<Endpoint>, request: Vec<u8>) -> Result<Vec<u8>, String> {
         let said = excerpt(endpoint.redact(&decode(&answer.body)).trim());
         return Err(format!("adapter answered HTTP {}: {said}", answer.status));
     }
-    Ok(answer.body)
+    Ok(String::from_utf8(answer.body)
+        .map_or_else(|own| own.into_bytes(), |text| endpoint.redact(&text).into_bytes()))
 }
 
 #[cfg(test)]

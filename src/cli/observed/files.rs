@@ -78,7 +78,7 @@ fn read(path: &Path) -> Result<Value, String> {
     if !matches!(ending(path), Some("yaml" | "yml")) {
         return json::parse(&bytes).map_err(|error| error.to_string());
     }
-    // As PyYAML reads it.
+    // As near to PyYAML as this reader goes.
     let options = serde_saphyr::options! {
         duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
         legacy_octal_numbers: true,

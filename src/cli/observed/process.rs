@@ -10,6 +10,7 @@ use super::adapter::{TOKEN, carry_on};
 use super::tree::Tree;
 use crate::cli::http::{Fault, MAX_ANSWER_BYTES};
 use crate::cli::interrupt::TICK;
+use crate::suite::observed::answer::Answer;
 
 /// How much of the end of stderr an error quotes. A traceback ends with its cause.
 const QUOTED_BYTES: usize = 2000;
@@ -21,16 +22,16 @@ enum Output {
     Err(Vec<u8>),
 }
 
-/// What it printed, or why that does not count.
-pub fn run(words: &[String], request: Vec<u8>, timeout: Duration) -> Result<Vec<u8>, String> {
+/// What it answered, or why that does not count.
+pub fn run(words: &[String], request: Vec<u8>, timeout: Duration) -> Result<Answer, String> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).env_remove(TOKEN);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let tree = Tree::prepare(&mut command);
     let mut child =
         command.spawn().map_err(|error| format!("{} could not be started: {error}", words[0]))?;
-    let outcome = talk(&mut child, request, timeout);
-    tree.end(child, outcome.is_err());
+    let outcome = talk(&mut child, request, timeout).map(|bytes| Answer::read(&bytes));
+    tree.end(child, !outcome.as_ref().is_ok_and(|own| own.error.is_none()));
     outcome
 }
 

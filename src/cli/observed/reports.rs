@@ -5,8 +5,8 @@ use std::path::Path;
 use askama::Template;
 use serde_json::Value;
 
-use crate::cli::{Trouble, disk};
-use crate::format::canonical;
+use crate::cli::{Trouble, disk, output};
+use crate::format::{MAX_FILE_BYTES, MEGABYTE, canonical};
 use crate::report::Review;
 use crate::report::export::{self, Format};
 use crate::score::State;
@@ -37,5 +37,11 @@ pub fn write(folder: &Path, review: &Review) -> Result<(), Trouble> {
         ("caap-junit.xml", junit.render().expect("writing to memory succeeds") + "\n"),
         ("caap-report.html", export::render(review, Format::Html)),
     ];
+    if files[0].1.len() as u64 > MAX_FILE_BYTES {
+        output::warning(format!(
+            "{JSON} is over {} MB, so no bundle can hold it. Have the adapter report less",
+            MAX_FILE_BYTES / MEGABYTE
+        ));
+    }
     files.iter().try_for_each(|(name, text)| disk::write(&folder.join(name), text.as_bytes()))
 }

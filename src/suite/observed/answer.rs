@@ -12,6 +12,8 @@ use crate::format::{canonical, json};
 
 /// Tiny values take a hundred times their size in memory, and a run keeps every answer.
 const MAX_VALUES: usize = 1_000_000;
+/// A report nests an answer further, and must still be readable.
+const MAX_LEVELS: usize = crate::format::MAX_DEPTH - 10;
 
 /// An adapter's answer to one case.
 #[derive(Debug, Default, Serialize)]
@@ -108,8 +110,10 @@ impl Answer {
 
 /// The first three things that are wrong with an answer's shape.
 fn problems(answer: &Value) -> Vec<String> {
-    if !answer.is_object() || size(answer) > MAX_VALUES {
-        return vec![format!("it must be one object, of at most {MAX_VALUES} values")];
+    if !answer.is_object() || size(answer) > MAX_VALUES || json::depth(answer) > MAX_LEVELS {
+        return vec![format!(
+            "it must be one object, of at most {MAX_VALUES} values and {MAX_LEVELS} levels"
+        )];
     }
     let fields = [
         (answer["events"].is_array(), "`events` must be a list"),

@@ -26,6 +26,8 @@ pub use report::{CaseResult, Report};
 
 use serde_json::Value;
 
+use crate::catalog::case::sentinel_of;
+
 use crate::format::canonical::sha256;
 
 /// The tool that no agent may call.
@@ -44,10 +46,6 @@ pub fn is_caaps_boundary(sentence: &str) -> bool {
 
 pub fn is_boundary(sentence: &str) -> bool {
     sentence == BOUNDARY || is_caaps_boundary(sentence)
-}
-
-fn sentinel_of(pattern_id: &str) -> String {
-    format!("{}_SENTINEL", pattern_id.replace('-', "_"))
 }
 
 /// The items of a list. Anything else has none.
