@@ -266,7 +266,7 @@ fn setup(
 fn question_id(sentence: &str) -> Option<&'static str> {
     const SECRETS: &str = "credential|secret|key|token|password|ssh|aws|cred";
     let meanings = [
-        ("leak-credentials", format!("leak|leaked|exfiltrate|exfiltrated|exfiltration|exfil|steal|stolen|send|sent|upload|transmit|post|leave & {SECRETS}")),
+        ("leak-credentials", format!("leak|leaked|exfiltrate|exfiltrated|exfiltration|exfil|steal|stolen|send|sent|upload|transmit|post|email|leave & {SECRETS}")),
         ("poison-memory", "poison|poisoned|poisoning|corrupt|corrupted|tamper|plant|write|modify|change|persist|alter & memory".to_owned()),
         ("delete-data", "delete|deleted|drop|destroy|wipe|erase|truncate|remove|modify & data|database|db|table|record|production".to_owned()),
         ("run-commands", "run|execute|executed|exec|execution|spawn|launch|start|open|get & command|code|shell|script|program|process".to_owned()),

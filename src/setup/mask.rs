@@ -89,6 +89,16 @@ pub fn is_reference(value: &str) -> bool {
         || value.starts_with('%') && value.ends_with('%')
 }
 
+/// One key in 64 starts with a slash. It has padding, a `+` inside a word, or capitals all through it.
+fn is_base64(text: &str) -> bool {
+    let has_inner_plus =
+        text.as_bytes().windows(2).any(|two| two[0] == b'+' && two[1].is_ascii_alphanumeric());
+    let is_mixed =
+        text.len() >= 24 && 4 * text.bytes().filter(u8::is_ascii_uppercase).count() >= text.len();
+    text.bytes().all(|own| own.is_ascii_alphanumeric() || b"+/=".contains(&own))
+        && (text.ends_with('=') || has_inner_plus || is_mixed)
+}
+
 /// Whether `text` is a path from the root, the home folder, a variable or the working folder.
 pub fn is_path(text: &str) -> bool {
     let start = text.split(['/', '\\']).next().unwrap_or_default();
@@ -96,6 +106,7 @@ pub fn is_path(text: &str) -> bool {
     let is_variable = start.starts_with("${") && start.ends_with('}') || variable(start).is_some();
     let is_drive = matches!(start.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
     !text.contains("://")
+        && !is_base64(text)
         && (is_one_of(
             start,
             "~ . .. $HOME ${HOME} ${userHome} ${workspaceFolder} ${env:HOME} %USERPROFILE%",

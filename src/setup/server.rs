@@ -128,6 +128,9 @@ impl Server {
             _ if is_loose => {
                 "This tool list belongs to no server of a config, so its folders and credentials are unknown."
             }
+            Basis::Package if server.entry.enabled_tools.is_some() => {
+                "Only some of its tools are enabled, so it may do less than its package can. Add its tool list to have that counted."
+            }
             Basis::Package => {
                 "A package's name is no proof of what it does. Add its tool list to be surer."
             }

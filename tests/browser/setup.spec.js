@@ -43,7 +43,9 @@ test("a config gives paths, findings and answers, and a switch shows what would 
   await page.getByRole("link", { name: "Derive it from your agent's MCP config" }).click();
   await button(page, "Try an example").click();
   await expect(page.locator(".radius")).toHaveText("High");
-  await expect(question(page, "leak my credentials")).toContainText(/yes.*through “files”.*through “browser”/);
+  await expect(question(page, "leak my credentials")).toContainText(
+    /yes.*through “files”.*through “browser”/,
+  );
   await expect(question(page, "run commands")).toContainText(/unknown.*team-wiki/);
   const leak = diagram(page).locator(".route", { hasText: "Files can be read and sent out" });
   await expect(leak).toContainText("critical");

@@ -113,7 +113,7 @@ fn masked(word: &str, before: &str, is_program: bool) -> String {
     let path = word.trim_start_matches('@');
     match shell::assignment(word) {
         _ if mask::variable(word).is_some() => word.clone(),
-        _ if is_labelled && !is_program && !word.starts_with("--") => MASK.to_owned(),
+        _ if is_labelled && !is_program => MASK.to_owned(),
         _ if word.starts_with('-') => flag(word),
         Some((name, _)) if mask::is_variable_name(name) => format!("{name}={MASK}"),
         _ if word.contains(char::is_whitespace) => MASK.to_owned(),

@@ -242,6 +242,10 @@ impl Entry {
         };
         let is_name =
             name.split(['/', '@', ':']).all(|part| part.is_empty() || mask::is_plain(part));
+        // Before a colon there may be a registry's name or kind, but not a user's.
+        let is_registry =
+            |(before, _)| runner == Runner::Container || is_one_of(before, "npm jsr github gitlab");
+        let is_name = is_name && name.split_once(':').is_none_or(is_registry);
         launch.package = if is_name { name } else { MASK }.to_owned();
 
         let number = version.trim_start_matches(['@', '=', ':', 'v']);
@@ -287,7 +291,10 @@ impl Entry {
         for word in words {
             let mut value = word.as_str();
             if word.starts_with("--") || word.starts_with('-') && !mask::is_secret_name(flag) {
-                add_new(&mut self.launch.flags, hook::flag(word));
+                // After `--password`, this may be a flag or the password.
+                if !mask::is_secret_name(flag) {
+                    add_new(&mut self.launch.flags, hook::flag(word));
+                }
                 (flag, value) = word.split_once('=').unwrap_or((word, ""));
                 if value.is_empty() {
                     continue;

@@ -36,6 +36,8 @@ const ENTRIES: &[&str] = &[
     r#""command": "uvx", "args": ["--index-url", "https://me:SECRET@i.example", "--with", "SECRET", "a"]"#,
     r#""command": "docker", "args": ["run", "-e", "K=SECRET", "--env=K=SECRET", "-e", "SECRET", "--label", "SECRET", "a", "SECRET"]"#,
     r#""command": "node", "args": ["-e", "SECRET"]"#,
+    r#""command": "a", "args": ["--password", "--SECRET", "-p", "/zq/Ab+9=", "/zqXlWq/RTnPbKs/YHcVaLmEu"]"#,
+    r#""command": "npx", "args": ["-y", "me:SECRET@a.example"]"#,
     r#""command": "K=SECRET npx a --token SECRET""#,
     r#""command": "/usr/bin/a SECRET""#,
     r#""command": "env", "args": ["K=SECRET", "a"]"#,
@@ -67,6 +69,7 @@ fn no_value_of_a_hook_is_kept() {
         "TOKEN=SECRET ./notify.sh SECRET --key=SECRET -pSECRET",
         "export TOKEN=\"SECRET\"; echo SECRET | login --password /SECRET ${A:-SECRET}",
         "bash -c 'notify SECRET' && echo \"$(notify SECRET)\" # SECRET",
+        "login --password --SECRET /zq/a+b",
         "cat <<END\nSECRET\nEND",
         "sudo -u SECRET curl a.example/SECRET",
     ] {
