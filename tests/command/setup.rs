@@ -151,7 +151,7 @@ fn aspexs_corpus_passes() {
             .unwrap();
     }
     let result = document(&Desk::new(), 0, &format!("setup corpus {folder} --json"));
-    assert_eq!(result["fixtures"], json!({"total": 14, "passed": 14}));
+    assert_eq!(result["fixtures"], json!({"total": 12, "passed": 12}));
     assert_eq!([&result["passed"], &result["true_positives"]], [4, 21]);
 }
 

@@ -81,7 +81,7 @@ pub fn Start() -> impl IntoView {
             <form class="card" on:submit=submit novalidate>
                 <label class="field">
                     <span>"Model name"</span>
-                    <input type="text" bind:value=state.model placeholder="As the chat product calls it. It can wait" autocomplete="off" />
+                    <input type="text" bind:value=state.model placeholder="Now, or at the end" autocomplete="off" />
                 </label>
                 <Suites />
                 {move || match is_skills.get() {
