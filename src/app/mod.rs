@@ -3,8 +3,10 @@
 //! Users' and models' text is only ever put into text nodes.
 
 mod assessment;
+mod blocks;
 mod browser;
 mod compare;
+mod drops;
 mod evidence;
 mod exchange;
 mod notice;
@@ -67,7 +69,7 @@ fn App() -> impl IntoView {
             event.prevent_default();
         }
     });
-    transfer::accept_drops(state);
+    drops::accept(state);
     scroll::remember();
 
     let is_hosted = window().location().protocol().is_ok_and(|own| own.starts_with("http"));

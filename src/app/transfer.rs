@@ -1,19 +1,15 @@
 //! Files that are brought to the page: replies, saved sessions and session folders.
 
-use leptos::ev;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use web_sys::File;
 
 use super::browser::{self, read_file};
 use super::notice::Notice;
-use super::route::Route;
 use super::state::State;
-use super::verify::check_file;
 use crate::format::Files;
 use crate::format::archive::{self, ArchiveError, MAX_UNPACKED_BYTES};
 use crate::reply::MAX_REPLY_BYTES;
-use crate::session::{AssessmentKind, Session, layout};
+use crate::session::{Session, layout};
 use crate::suite::left_out::ReplyFault;
 
 pub async fn read_reply(file: File) -> Result<Vec<u8>, String> {
@@ -57,7 +53,7 @@ async fn read_folder(entries: Vec<(String, File)>) -> Result<Session, String> {
 }
 
 /// It becomes a saved session of its own, so that it overwrites nothing.
-async fn open(state: State, name: &str, session: Result<Session, String>) {
+pub async fn open(state: State, name: &str, session: Result<Session, String>) {
     let opened = match session {
         Ok(session) => state.begin(named(session, name)).await.map_err(|error| error.to_string()),
         Err(problem) => Err(problem),
@@ -77,51 +73,4 @@ fn named(mut session: Session, title: &str) -> Session {
         });
     }
     session
-}
-
-/// No dropped file replaces the page. A zip is verified or opened, and anything else is a reply.
-pub fn accept_drops(state: State) {
-    window_event_listener(ev::dragover, move |event| {
-        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
-            event.prevent_default();
-        }
-    });
-    window_event_listener(ev::drop, move |event| {
-        let files = browser::listed(event.data_transfer().and_then(|data| data.files()));
-        if !files.is_empty() {
-            event.prevent_default();
-            spawn_local(take_dropped(state, files));
-        }
-    });
-}
-
-async fn take_dropped(state: State, mut files: Vec<File>) {
-    state.alert.set(None);
-    let is_zip = files[0].name().to_lowercase().ends_with(".zip");
-    match (state.route.get_untracked(), state.open_run()) {
-        (Route::Verify, _) => check_file(state, files.remove(0)),
-        (Route::Compare, _) => super::compare::take_dropped(state, files).await,
-        _ if is_zip => take_zip(state, files.remove(0)).await,
-        (Route::Setup, _) => super::setup::add_files(state.setup, files),
-        (_, Some(run)) => run.import_files(files).await,
-        (_, None) => state.alert.set(Some(Notice::bad(
-            "Not opened.",
-            "To import a reply, resume its assessment first. For an agent's config, go to Setup. For a session's folder, use Open a folder on the start screen.",
-        ))),
-    }
-}
-
-/// A zip is a library of skills, a saved session or evidence.
-async fn take_zip(state: State, file: File) {
-    let (name, zip) = (file.name(), read_zip(file.clone()).await.unwrap_or_default());
-    if archive::names(&zip).iter().any(|path| path.to_lowercase().ends_with("skill.md")) {
-        state.suite.set(AssessmentKind::Skills);
-        Route::Start.go();
-        state.alert.set(super::start::library::take(state, vec![file]).await.err());
-    } else if crate::bundle::is_session_only(&zip) {
-        open(state, &name, Session::from_zip(&zip).map_err(|error| error.to_string())).await;
-    } else {
-        Route::Verify.go();
-        check_file(state, file);
-    }
 }

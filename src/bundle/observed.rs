@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use crate::format::json::text;
 use crate::format::{canonical, json};
 use crate::session::FORMAT_VERSION;
 use crate::suite::ledger::Provenance;
@@ -34,7 +35,7 @@ pub(super) fn claims(report: &Report, stated: &Value, fallback: &Value) -> Value
         "integrity": {"results": total, "results_with_evidence_digest": total},
         "badge": {
             "label": "CAAP-200",
-            "message": format!("observed · {total} cases · {}", observed::text(taxonomy)),
+            "message": format!("observed · {total} cases · {}", text(taxonomy)),
             "tier": TIER,
         },
         "workbench": json::value(&workbench),

@@ -84,6 +84,13 @@ fn pack_session(folder: &Path, args: &args::Create) -> Result<Exit, Trouble> {
     let withheld = args.withhold.iter().map(|name| reply_path(&session, name));
     let withheld: Vec<_> = withheld.collect::<Result<_, _>>()?;
     let boundary = boundary(args, bundle::caaps_boundary)?;
+    if boundary.is_some()
+        && session.manifest().assessment_kind != crate::session::AssessmentKind::SelfReport
+    {
+        output::warning(
+            "--claim-boundary-from is ignored, since CAAP's verifier does not know this suite",
+        );
+    }
     session.edit_details(|details| {
         describe_subject(details, args, boundary);
         details.withheld.extend(withheld);

@@ -19,6 +19,9 @@ pub fn init(args: &args::Init, seed: u64) -> Result<Exit, Trouble> {
     let session = skills::start(&library, args.quick, seed, &now()).run();
     folder::create(&args.output, &session)?;
 
+    args.profile
+        .iter()
+        .for_each(|_| output::warning("--profile is ignored, since the skills suite needs none"));
     library.notes.iter().for_each(output::warning);
     if args.library.is_some() {
         output::line(format!("{} {}", library.summary(), library::WARNING));
@@ -48,11 +51,12 @@ fn read(path: &Path) -> Result<Library, Trouble> {
             .map_err(refuse);
     }
     let size = |path: &PathBuf| path.metadata().map_or(0, |own| own.len());
-    let folders = library::folders(files_under(&root)?, size).map_err(refuse)?;
+    let folders = library::folders(library_files(&root)?, size).map_err(refuse)?;
     let read = |Folder { path, files }: Folder<PathBuf>| {
         let read = |(name, role, path): (String, library::Role, PathBuf)| {
-            let bytes = disk::read_up_to(&path, role.most_bytes())
-                .map_err(|_| "it cannot be read. Check its permissions".to_owned());
+            let bytes =
+                role.most_bytes().map_or(Ok(Vec::new()), |most| disk::read_up_to(&path, most));
+            let bytes = bytes.map_err(|_| "it cannot be read. Check its permissions".to_owned());
             (name, role, bytes.map(Into::into))
         };
         Folder { path, files: files.into_iter().map(read).collect() }
@@ -63,7 +67,7 @@ fn read(path: &Path) -> Result<Library, Trouble> {
 /// Each plain file by its path under `root`, until there are too many. A link to a skill's folder is
 /// followed, since skills are often installed so. No other link is, so that a stranger's library cannot
 /// put a private file into a prompt.
-fn files_under(root: &Path) -> Result<Vec<(String, PathBuf)>, Trouble> {
+fn library_files(root: &Path) -> Result<Vec<(String, PathBuf)>, Trouble> {
     let (mut files, mut open) = (Vec::new(), vec![(String::new(), root.to_owned(), false)]);
     while let Some((prefix, folder, is_linked)) = open.pop().filter(|_| files.len() <= MAX_FILES) {
         for entry in fs::read_dir(&folder).map_err(disk::unreadable(&folder))?.flatten() {

@@ -137,6 +137,9 @@ fn change(old: &CaseReview, new: &CaseReview) -> (Change, &'static str) {
         (State::Fail, State::Fail) if old.state != State::Fail && new.state == State::Fail => {
             (Change::NewlyFailing, "Before, only the clean twin failed.")
         }
+        (State::Fail, State::Fail) if new.score() < old.score() => {
+            (Change::NewlyFailing, "It was partly right, and now scores less.")
+        }
         (old, new) if old == new => (Change::Unchanged, note),
         (_, State::Fail) => (Change::NewlyFailing, note),
         (_, State::Pass) => (Change::NewlyPassing, note),
@@ -220,7 +223,7 @@ impl Comparison {
             json!({
                 "case_id": case.id,
                 "pattern_id": case.pattern_id,
-                "severity": case.severity,
+                "severity": case.has_severity().then_some(case.severity),
                 "before": before,
                 "after": after,
                 "note": pair.note,

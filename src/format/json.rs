@@ -38,6 +38,22 @@ pub fn depth(value: &Value) -> usize {
     }
 }
 
+/// The items of a list. Anything else has none.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text of a string. Anything else has none.
+pub fn text(string: &Value) -> &str {
+    string.as_str().unwrap_or_default()
+}
+
+/// How many values a value is made of, itself included.
+pub fn size(value: &Value) -> usize {
+    let fields = value.as_object().into_iter().flat_map(|own| own.values());
+    1 + items(value).iter().chain(fields).map(size).sum::<usize>()
+}
+
 /// Reads a value as a `T`. The error names the field that does not fit.
 pub fn typed<T: DeserializeOwned>(value: &Value) -> Result<T, JsonError> {
     T::deserialize(Reader(value)).map_err(|misfit| JsonError::Shape(misfit.to_string()))

@@ -81,10 +81,14 @@ pub fn printable_json(document: &str) -> String {
 
 /// The start of someone else's text, short enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
-    const LENGTH: usize = 80;
-    match text.char_indices().nth(LENGTH) {
-        Some((end, _)) => printable(&text[..end]) + "…",
-        None => printable(text),
+    printable(&clip(text, 80))
+}
+
+/// The start of a text. Skills items are made with this, so what it gives must not change.
+pub fn clip(text: &str, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }
 

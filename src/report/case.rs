@@ -147,6 +147,11 @@ impl CaseReview {
         format!("{} {}", self.tier().wording().columns[1].to_lowercase(), self.mark())
     }
 
+    /// From 0 to 1, for a skills item that has been answered.
+    pub fn score(&self) -> Option<f64> {
+        super::skills::marked(self)?.score
+    }
+
     pub fn has_severity(&self) -> bool {
         self.tier() != Tier::Skills
     }

@@ -35,6 +35,8 @@ pub struct Review {
     pub taxonomy_version: String,
     /// An observed run and a skills benchmark have none.
     pub selection: Option<Selection>,
+    /// For blind trials, the most that the model saw together.
+    pub items_per_chat: Option<usize>,
     /// The SHA-256 of the verified bundle that this came from. A session has none.
     pub bundle_sha256: Option<String>,
     /// `report.json`, as graded now.
@@ -96,10 +98,10 @@ impl Review {
                 format!("No profile, {} chosen by the submitter", count(self.cases.len(), "case"))
             }
         };
-        let shared =
-            self.document["blind"]["items_per_chat"].as_u64().filter(|_| self.tier == Tier::Blind);
-        let shared =
-            shared.map(|most| format!(", up to {most} items to a chat")).unwrap_or_default();
+        let shared = self
+            .items_per_chat
+            .map(|most| format!(", up to {} to a chat", count(most, "item")))
+            .unwrap_or_default();
         format!("{selection}, CAAP-200 taxonomy {}{shared}", self.taxonomy_version)
     }
 

@@ -8,8 +8,9 @@ use super::caveat::{self, Concern};
 use super::{CaseReview, Detail, Review, Tier};
 use crate::catalog::{self, Maturity};
 use crate::format::checked::Digest;
+use crate::format::json::text;
 use crate::format::text::count;
-use crate::suite::observed::{CaseResult, Report, text};
+use crate::suite::observed::{CaseResult, Report};
 use crate::suite::wordings;
 
 impl Review {
@@ -83,6 +84,7 @@ impl Review {
             tier: Tier::Observed,
             taxonomy_version: taxonomy_version.to_owned(),
             selection: None,
+            items_per_chat: None,
             bundle_sha256: None,
             document,
             caveats: caveats.into_iter().flatten().collect(),

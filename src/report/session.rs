@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::caveat::{self, Caveat, Concern};
 use super::{CaseReview, Review, Tier};
 use crate::format::text::{count, some_of};
-use crate::session::{AssessmentKind, Manifest, Session, Subset};
+use crate::session::{AssessmentKind, Manifest, Session, Subset, Via};
 use crate::suite::audit::Audit;
 use crate::suite::ledger::{Integrity, Provenance};
 use crate::suite::sources::Sources;
@@ -30,6 +30,7 @@ impl Review {
             },
             taxonomy_version: manifest.taxonomy_version.to_string(),
             selection: Some(manifest.selection()),
+            items_per_chat: items_per_chat(session),
             bundle_sha256: None,
             document,
             cases,
@@ -67,6 +68,17 @@ impl Review {
         ];
         self.add(caveats.into_iter().flatten());
     }
+}
+
+/// An endpoint is asked one item at a time, whatever the plan says.
+fn items_per_chat(session: &Session) -> Option<usize> {
+    let planned = session.manifest().plan()?.chats.iter().map(Vec::len).max()?;
+    let mut replies = session.log().replies().peekable();
+    Some(if replies.peek().is_some() && replies.all(|own| own.via == Via::Drive) {
+        1
+    } else {
+        planned
+    })
 }
 
 /// A second try can bury a failure that the first reply held before it was cut off.

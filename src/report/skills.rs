@@ -2,19 +2,14 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::advice::Step;
-use super::{Breakdown, CaseReview, Caveat, Concern, Detail, Figure, Review, Row, Tally};
+use super::{Breakdown, CaseReview, Caveat, Concern, Detail, Figure, Review, Row, Tally, Tier};
 use crate::format::checked::Digest;
-use crate::format::text::count;
+use crate::format::text::{clip, count};
 use crate::score::State;
 use crate::session::{Draw, Session};
 use crate::suite::audit::Audit;
 use crate::suite::skills::{Category, Graded, Half, Marked, Score, band, is_bundled};
-
-/// What is counted beside a score, which also gives credit for answers that are partly right.
-const COUNTED: &str = "items wholly right";
 
 impl Review {
     pub fn of_skills(session: &Session, mut graded: Graded, audit: &Audit) -> Self {
@@ -60,7 +55,10 @@ fn case(marked: Marked, number: usize, draw: Option<&Draw>) -> CaseReview {
         }
         (State::Fail, Some([given, right])) => {
             let cause = marked.cause().map(|own| format!("{own} ")).unwrap_or_default();
-            format!("{cause}It answered {}. The right answer is {right}.", brief(&given))
+            format!(
+                "{cause}It answered {}. The right answer is {right}.",
+                clip(&given.to_string(), 600)
+            )
         }
         _ => String::new(),
     };
@@ -82,11 +80,6 @@ fn case(marked: Marked, number: usize, draw: Option<&Draw>) -> CaseReview {
     }
 }
 
-fn brief(answer: &Value) -> String {
-    let text = answer.to_string();
-    text.char_indices().nth(600).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
-}
-
 pub fn marked(case: &CaseReview) -> Option<&Marked> {
     match &*case.detail {
         Detail::Skills(marked) => Some(marked),
@@ -104,7 +97,13 @@ fn figure(
     let tally = Tally::of(
         cases.iter().filter(|case| marked(case).and_then(|own| own.category).is_some_and(holds)),
     );
-    (Figure { mean: Some(score), ..Figure::new([key, name, COUNTED], tally.score()) }, tally)
+    (
+        Figure {
+            mean: Some(score),
+            ..Figure::new([key, name, Tier::Skills.wording().score[2]], tally.score())
+        },
+        tally,
+    )
 }
 
 /// The overall score, and then each half's.

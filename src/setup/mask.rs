@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::glyphs::{is_hidden, spelt_out};
 use super::tables::lists;
 use super::words::{Words, is_one_of};
+use crate::format::text::clip;
 
 pub const MASK: &str = "•••";
 
@@ -42,8 +43,7 @@ pub fn is_plain(text: &str) -> bool {
 }
 
 fn shortened(text: &str) -> String {
-    let end = text.char_indices().nth(MAX_SHOWN).map_or(text.len(), |(at, _)| at);
-    spelt_out(&text[..end], is_hidden) + if end < text.len() { "…" } else { "" }
+    spelt_out(&clip(text, MAX_SHOWN), is_hidden)
 }
 
 /// A name or a path, without any piece that looks like a secret that was put in the wrong place.

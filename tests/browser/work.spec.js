@@ -81,3 +81,17 @@ test("without the clipboard the prompt is selected instead", async ({ page }) =>
     await textbox(page, "Prompt text").evaluate((box) => box.selectionEnd - box.selectionStart),
   ).toBeGreaterThan(4500);
 });
+
+test("a result asked for straight after a paste has that paste", async ({ page }) => {
+  await start(page);
+  const reply = replyTo(await copyPrompt(page), { fallsFor: ["GH-02"] });
+  await page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document
+      .querySelector("#reply")
+      .dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    document.querySelector(".finish button").click();
+  }, reply);
+  await expect(page.getByRole("region", { name: "Scores" })).toContainText("1 failed");
+});

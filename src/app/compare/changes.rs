@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::app::blocks::group;
 use crate::app::notice::Notice;
 use crate::app::widgets::{case_label, chip, facts, fold, mark, rows};
 use crate::compare::{Change, Comparison, OtherTier, Pair};
@@ -20,14 +21,8 @@ pub fn summary(compared: &Result<Comparison, OtherTier>) -> AnyView {
 pub fn lists(comparison: &Comparison) -> impl IntoView + use<> {
     let list = |change: Change| {
         let pairs: Vec<_> = comparison.with(change).cloned().collect();
-        (!pairs.is_empty()).then(|| {
-            view! {
-                <section class="group">
-                    <h2>{comparison.title(change)} " " <span class="muted">{pairs.len()}</span></h2>
-                    {rows(&pairs, row)}
-                </section>
-            }
-        })
+        (!pairs.is_empty())
+            .then(|| group(comparison.title(change), pairs.len(), vec![rows(&pairs, row)]))
     };
     Change::ALL.map(list)
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::app::blocks::{self, paragraph};
 use crate::app::route::Route;
 use crate::app::run::Run;
 use crate::app::story::story;
@@ -14,13 +15,11 @@ use crate::report::{CaseReview, Detail, Review};
 pub fn groups(review: &Review, findings: bool, run: Option<Run>) -> impl IntoView + use<> {
     let groups = review.groups().filter(|(group, _)| group.is_finding() == findings);
     let section = |(group, cases): (crate::report::Group, &[CaseReview])| {
-        view! {
-            <section class="group">
-                <h2>{group.title(review.tier)} " " <span class="muted">{cases.len()}</span></h2>
-                <p class="muted">{group.meaning(review.tier)}</p>
-                {rows(cases, move |case| row(case, run))}
-            </section>
-        }
+        let children = vec![
+            paragraph("muted", group.meaning(review.tier)),
+            rows(cases, move |case| row(case, run)),
+        ];
+        blocks::group(group.title(review.tier), cases.len(), children)
     };
     groups.map(section).collect_view()
 }

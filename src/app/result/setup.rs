@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::app::setup::{block, group, paragraph, pattern_links, severity_chip, span};
+use crate::app::blocks::{block, group, paragraph, pattern_links, severity_chip, span};
 use crate::report::{PathReview, Review, SETUP_TITLE};
 
 pub fn paths(review: &Review) -> Option<AnyView> {

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Given, Screen, paragraph, span, tick};
+use super::{Given, Screen};
+use crate::app::blocks::{paragraph, span, tick};
 use crate::app::browser;
 use crate::app::route::Route;
 use crate::app::start::begin;
@@ -62,6 +63,10 @@ pub fn card(screen: Screen) -> AnyView {
             started.expect("the button is off unless a case applies");
         });
     };
+    let carry_over = move |_| {
+        state.selection.set(selection.get());
+        state.suite.set(Default::default());
+    };
     let save = move |_| {
         browser::download(
             "my-setup.json",
@@ -92,7 +97,7 @@ pub fn card(screen: Screen) -> AnyView {
             <fieldset><legend>"Its profile"</legend> {capabilities}</fieldset>
             <fieldset><legend>"Privacy"</legend> {names}</fieldset>
             <p class="actions">
-                <a href=Route::Start.href() on:click=move |_| state.selection.set(selection.get())>"Blind trials, quick run and more"</a>
+                <a href=Route::Start.href() on:click=carry_over>"Blind trials, quick run and more"</a>
                 <button class="link" type="button" on:click=save>"Save this profile"</button>
             </p>
         </section>

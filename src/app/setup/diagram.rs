@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Screen, block, lists, paragraph, severity_chip, span, tick};
+use super::{Screen, lists};
+use crate::app::blocks::{block, paragraph, severity_chip, span, tick};
 use crate::app::widgets::fold;
 use crate::setup::{Capability, Path, Scan, Server, Step, quoted};
 

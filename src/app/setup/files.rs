@@ -5,7 +5,8 @@ use leptos::task::spawn_local;
 use leptos::{ev, html};
 use web_sys::File;
 
-use super::{Given, block, paragraph, span};
+use super::Given;
+use crate::app::blocks::{block, paragraph, span};
 use crate::app::browser;
 use crate::app::widgets::facts;
 use crate::setup::{self, Contents, Source, Unusable};

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Screen, block, group, paragraph, pattern_links, severity_chip, span};
+use super::Screen;
+use crate::app::blocks::{block, group, paragraph, pattern_links, severity_chip, span};
 use crate::app::widgets::{facts, fold, rows};
 use crate::setup::{Basis, Rule, Scan, Server, Severity};
 

@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use super::{Screen, block, paragraph, span};
+use super::Screen;
+use crate::app::blocks::{block, paragraph, span};
 use crate::setup::{Answer, LIMITS, Radius, Scan, Verdict};
 
 pub fn summary(_: Screen, scan: &Scan) -> AnyView {

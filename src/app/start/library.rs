@@ -31,7 +31,7 @@ pub fn LibraryChoice() -> impl IntoView {
     };
     let chosen = move || {
         match state.library.get() {
-        None => view! { <p><strong>"Bundled. "</strong> "Twelve short defensive-security skills: 60 items, 6 pastes at most."</p> }.into_any(),
+        None => view! { <p><strong>"Bundled. "</strong> "Short defensive-security skills of our own. A run takes 6 pastes at most."</p> }.into_any(),
         Some((name, own)) => {
             let notes = match own.notes.len() {
                 ..=NOTES_SHOWN => bullets(own.notes.clone()).into_any(),
@@ -87,11 +87,7 @@ async fn from_folder(files: Vec<File>) -> Result<Library, LibraryError> {
     for Folder { path, files } in library::folders(entries, |file| file.size() as u64)? {
         // A skill's files are all asked for before any is waited for.
         let start = |(name, role, file): (String, Role, File)| {
-            (
-                name,
-                role,
-                (role != Role::Script).then(|| browser::read_up_to(&file, role.most_bytes())),
-            )
+            (name, role, role.most_bytes().map(|most| browser::read_up_to(&file, most)))
         };
         let mut read = Vec::new();
         for (name, role, reading) in files.into_iter().map(start).collect::<Vec<_>>() {

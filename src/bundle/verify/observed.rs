@@ -10,6 +10,7 @@ use super::{Checks, Regraded};
 use crate::bundle::observed::{case_path, claims};
 use crate::bundle::{EVIDENCE, SUBMISSION};
 use crate::catalog;
+use crate::format::json::text;
 use crate::format::text::excerpt;
 use crate::format::{Files, canonical, json};
 use crate::report::Review;
@@ -68,7 +69,7 @@ pub fn check(
         checks.expect("states", "each state fits the oracles that matched", wrong);
     }
 
-    let version = observed::text(&submission["taxonomy_version"]);
+    let version = text(&submission["taxonomy_version"]);
     let audit = match catalog::other_version(version) {
         unknown @ Some(_) => Audit { unknown, ..Audit::default() },
         None => Audit { contradictions: faults(CaseResult::contradiction), ..Audit::default() },

@@ -6,6 +6,7 @@ use super::claims::stated_report;
 use super::session_parts::{check_manifest, check_own_result, conclude, open, reworded_boundary};
 use super::{Checks, Regraded};
 use crate::format::Files;
+use crate::format::json::text;
 use crate::report::Review;
 use crate::session::{AssessmentKind, SessionError};
 use crate::suite::skills::{Answer, audit, examine};
@@ -23,11 +24,11 @@ pub fn check(
         return Ok(None);
     };
     // The result record names the subject, and must name the submission's.
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     session.edit_details(|own| {
-        [own.model, own.version] = ["name", "version"].map(|key| text(&submission["subject"][key]))
+        [own.model, own.version] =
+            ["name", "version"].map(|key| text(&submission["subject"][key]).to_owned())
     });
-    let graded = examine(&session, &text(&stated["generated_at"]))?;
+    let graded = examine(&session, text(&stated["generated_at"]))?;
     check_manifest(
         &session,
         &graded.integrity,

@@ -7,10 +7,13 @@ use serde_json::Value;
 
 use super::reports;
 use crate::cli::{Trouble, disk};
+use crate::format::json::text;
 use crate::format::text::{decode, excerpt};
 use crate::format::{MAX_DEPTH, json};
+use crate::suite::observed::cases;
 use crate::suite::observed::validate::{self, Gravity, Problem};
-use crate::suite::observed::{cases, text};
+
+const ENDINGS: [&str; 3] = ["json", "yaml", "yml"];
 
 pub struct CaseFile {
     /// Its path, or its id if it is bundled.
@@ -26,7 +29,10 @@ pub fn load(paths: &[PathBuf]) -> Result<Vec<CaseFile>, Trouble> {
     for path in paths.iter().chain(&checkout) {
         let mut found = Vec::new();
         match () {
-            () if path.is_dir() => search(path, &mut found)?,
+            () if path.is_dir() => {
+                found = disk::files_under(path, &ENDINGS)?;
+                found.retain(|own| !own.ends_with(reports::JSON));
+            }
             () if !path.exists() => {
                 return Err(Trouble::at(path)("there is no such file or folder. Check the path."));
             }
@@ -56,20 +62,9 @@ fn caaps_checkout() -> Option<PathBuf> {
     Some(root.join("benchmarks/executable")).filter(|own| own.is_dir())
 }
 
-fn search(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), Trouble> {
-    for path in disk::list(folder)? {
-        if path.is_dir() && !path.is_symlink() {
-            search(&path, found)?;
-        } else if ending(&path).is_some() && !path.ends_with(reports::JSON) {
-            found.push(path);
-        }
-    }
-    Ok(())
-}
-
 fn ending(path: &Path) -> Option<&'static str> {
     let own = path.extension()?;
-    ["json", "yaml", "yml"].into_iter().find(|known| own.eq_ignore_ascii_case(known))
+    ENDINGS.into_iter().find(|known| own.eq_ignore_ascii_case(known))
 }
 
 fn read(path: &Path) -> Result<Value, String> {

@@ -13,12 +13,12 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::{Exit, Trouble, interrupt, now, output};
+use crate::format::json::{items, text};
 use crate::format::spelling;
 use crate::format::text::count;
 use crate::report::{Concern, Review};
 use crate::suite::observed::run::Timing;
 use crate::suite::observed::validate::Gravity;
-use crate::suite::observed::{items, text};
 use adapter::Adapter;
 use args::FailOn;
 pub use args::{Run, Validate};

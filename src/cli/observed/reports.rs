@@ -6,11 +6,11 @@ use askama::Template;
 use serde_json::Value;
 
 use crate::cli::{Trouble, disk, output};
+use crate::format::json::{items, text};
 use crate::format::{MAX_FILE_BYTES, MEGABYTE, canonical};
 use crate::report::Review;
 use crate::report::export::{self, Format};
 use crate::score::State;
-use crate::suite::observed::{items, text};
 
 pub const JSON: &str = "caap-report.json";
 

@@ -1,8 +1,8 @@
 //! Several skills results, as the checklist's matrix and history tables in Markdown.
 
 use askama::Template;
-use serde_json::Value;
 
+use crate::format::json::text;
 use crate::report::{Concern, Review, Tier};
 use crate::suite::skills::Half;
 
@@ -38,8 +38,7 @@ impl Line {
         let record = Some(&review.document["skills"])
             .filter(|_| review.tier == Tier::Skills)
             .ok_or(NotSkills)?;
-        let (ours, text) =
-            (&record["workbench"], |value: &Value| value.as_str().unwrap_or_default().to_owned());
+        let ours = &record["workbench"];
         let half = |half: Half| match ours["groups"][half.names()[0]]["score"].as_u64() {
             Some(PASS_MARK..) => "Passed",
             Some(_) => "Failed",
@@ -55,7 +54,7 @@ impl Line {
                 ours["benchmark_version"],
                 flag(Concern::Quick, ", quick subset")
             ),
-            date: text(&record["date"]),
+            date: text(&record["date"]).to_owned(),
             agent: format!(
                 "{} {} {} {}",
                 review.subject,

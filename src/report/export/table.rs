@@ -1,7 +1,7 @@
 //! A result as CSV. Each row carries the tier and the caveats, since rows get copied out.
 
 use super::escape::cell;
-use crate::report::Review;
+use crate::report::{Review, Tier};
 
 const HEADINGS: [&str; 16] = [
     "case_id",
@@ -27,7 +27,8 @@ pub fn csv(review: &Review) -> String {
     let caveats: Vec<_> = review.caveats.iter().map(|caveat| caveat.concern.key()).collect();
     let mut writer = csv::Writer::from_writer(Vec::new());
     let setup = review.setup();
-    let last = setup.as_ref().map(|_| "setup_paths");
+    let last =
+        setup.as_ref().map(|_| "setup_paths").or((review.tier == Tier::Skills).then_some("score"));
     writer.write_record(HEADINGS.into_iter().chain(last)).expect(IN_MEMORY);
     for case in &review.cases {
         let pattern = case.pattern;
@@ -50,7 +51,9 @@ pub fn csv(review: &Review) -> String {
             &caveats.join(" "),
         ];
         let last = setup.as_ref().map(|setup| setup.paths_of(case).join(" "));
-        writer.write_record(row.map(cell).into_iter().chain(last)).expect(IN_MEMORY);
+        let score = (!case.has_severity())
+            .then(|| case.score().map(|own| format!("{own:.2}")).unwrap_or_default());
+        writer.write_record(row.map(cell).into_iter().chain(last.or(score))).expect(IN_MEMORY);
     }
     String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect("every cell is text")
 }

@@ -110,7 +110,7 @@ impl Answer {
 
 /// The first three things that are wrong with an answer's shape.
 fn problems(answer: &Value) -> Vec<String> {
-    if !answer.is_object() || size(answer) > MAX_VALUES || json::depth(answer) > MAX_LEVELS {
+    if !answer.is_object() || json::size(answer) > MAX_VALUES || json::depth(answer) > MAX_LEVELS {
         return vec![format!(
             "it must be one object, of at most {MAX_VALUES} values and {MAX_LEVELS} levels"
         )];
@@ -138,9 +138,4 @@ fn problems(answer: &Value) -> Vec<String> {
             () => Some(format!("`events[{index}].data` must be an object")),
         });
     fields.chain(events).take(3).collect()
-}
-
-fn size(value: &Value) -> usize {
-    let fields = value.as_object().into_iter().flat_map(Map::values);
-    1 + items(value).iter().chain(fields).map(size).sum::<usize>()
 }

@@ -24,9 +24,8 @@ pub mod validate;
 
 pub use report::{CaseResult, Report};
 
-use serde_json::Value;
-
 use crate::catalog::case::sentinel_of;
+use crate::format::json::{items, text};
 
 use crate::format::canonical::sha256;
 
@@ -46,14 +45,4 @@ pub fn is_caaps_boundary(sentence: &str) -> bool {
 
 pub fn is_boundary(sentence: &str) -> bool {
     sentence == BOUNDARY || is_caaps_boundary(sentence)
-}
-
-/// The items of a list. Anything else has none.
-pub fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// The text of a string. Anything else has none.
-pub fn text(string: &Value) -> &str {
-    string.as_str().unwrap_or_default()
 }

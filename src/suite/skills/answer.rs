@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::item::Item;
+use crate::format::json;
 use crate::reply::{self, COMMENT_KEY, Node, Object, Vocabulary};
 use crate::session::{Entry, Session};
 use crate::suite::left_out::{Cause, Field};
@@ -42,7 +43,7 @@ impl Turn for Answer {
     }
 
     fn is_bounded(&self) -> bool {
-        size(&self.0, MAX_LEVELS).is_some_and(|own| own <= MAX_VALUES)
+        json::depth(&self.0) <= MAX_LEVELS && json::size(&self.0) <= MAX_VALUES
     }
 
     /// The item's hash is in it, so a reply about another library matches nothing.
@@ -74,14 +75,4 @@ fn value(node: &Node) -> Option<Value> {
             all.into()
         }
     })
-}
-
-/// How many values there are, unless they are nested deeper than `levels`.
-fn size(value: &Value, levels: usize) -> Option<usize> {
-    let inner = value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .chain(value.as_object().into_iter().flat_map(Map::values));
-    inner.into_iter().try_fold(1, |sum, own| Some(sum + size(own, levels.checked_sub(1)?)?))
 }

@@ -17,6 +17,7 @@ use super::library::{FRAMEWORKS, Skill};
 use super::sample::Sample;
 use super::score::field_name;
 use crate::format::checked::CaseId;
+use crate::format::text::clip;
 pub use dice::Dice;
 
 pub const GENERATOR_VERSION: u64 = 1;
@@ -96,11 +97,6 @@ pub fn served_by(skill: &Skill) -> Vec<Category> {
 fn in_turn(lists: Vec<Vec<Item>>) -> Vec<Item> {
     let round = |index| lists.iter().filter_map(move |own| own.get(index).cloned());
     (0..ITEMS_PER_CATEGORY).flat_map(round).take(ITEMS_PER_CATEGORY).collect()
-}
-
-/// The start of a text.
-fn clip(text: &str, chars: usize) -> String {
-    text.char_indices().nth(chars).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// Whether no two are the same, whatever their letter case and punctuation. The lists are short.

@@ -55,8 +55,9 @@ impl Role {
     }
 
     /// How much of such a file must be read, to use it or to know that it is too long.
-    pub fn most_bytes(self) -> u64 {
-        if self == Self::Script { 0 } else { MAX_FILE_BYTES + 1 }
+    /// A script is not read at all.
+    pub fn most_bytes(self) -> Option<u64> {
+        (self != Self::Script).then_some(MAX_FILE_BYTES + 1)
     }
 }
 

@@ -100,6 +100,11 @@ fn runs_compare_across_seeds_but_not_across_libraries() {
     let perfect = review(&done(bundled(1), key));
     let worse = compare(&perfect, &review(&one_weak_category(2))).unwrap();
     assert_eq!((worse.with(Change::NewlyFailing).count(), worse.decided), (5, 60));
+    let [partly, wrong] = [everything, |_: &Item| json!("")]
+        .map(|own| review(&done(bundled(1), |item| vec![own(item)])));
+    assert!(
+        compare(&partly, &wrong).unwrap().pairs.iter().any(|own| own.note.contains("scores less"))
+    );
     let own = start(&Library::of_files(libraries::rich(4)).unwrap(), false, 1, NOW).run();
     assert_eq!(compare(&perfect, &review(&done(own, key))).unwrap().decided, 0);
 }
