@@ -39,7 +39,7 @@ pub fn Matrix() -> impl IntoView {
     };
     let is_empty = move || text.read().is_empty();
     view! {
-        <section class="group">
+        <section class="card side tables">
             <h2>"Skills matrix"</h2>
             <p class="muted">"Choose the zips of several skills runs at once, for a matrix of agents and a history in Markdown."</p>
             <div class="actions">

@@ -12,7 +12,9 @@ use crate::steps::step;
 use crate::suite::start;
 
 pub async fn start(library: &Library, quick: bool, seed: u64, now: &str) -> Session {
+    step().await;
     let sample = Sample::of(library, seed);
+    step().await;
     let (mut files, mut entries) = (Files::new(), Vec::new());
     for (id, item) in generate::items(&sample, quick, seed) {
         step().await;
