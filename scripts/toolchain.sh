@@ -69,6 +69,7 @@ wasm_cargo() {
 
 build_page() {
     wasm_cargo build --locked --profile page --target "$WASM_TARGET" --no-default-features --features page --bins
+    echo "Packing the page. The first time, this takes a few minutes." >&2
     cargo run --locked --quiet --example site -- \
         pack "target/wasm/$WASM_TARGET/page" "$(with_wasm_rust rustc --version)" dist
 }
