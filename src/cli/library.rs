@@ -19,9 +19,9 @@ pub fn init(args: &args::Init, seed: u64) -> Result<Exit, Trouble> {
     let session = skills::start(&library, args.quick, seed, &now()).run();
     folder::create(&args.output, &session)?;
 
-    args.profile
-        .iter()
-        .for_each(|_| output::warning("--profile is ignored, since the skills suite needs none"));
+    if args.profile.is_some() {
+        output::warning("--profile is ignored, since the skills suite needs none");
+    }
     library.notes.iter().for_each(output::warning);
     if args.library.is_some() {
         output::line(format!("{} {}", library.summary(), library::WARNING));

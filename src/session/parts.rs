@@ -51,6 +51,16 @@ impl PartSize {
     pub const fn chars(most: usize) -> Self {
         Self { chars: Some(most), items: None }
     }
+
+    /// Fails unless a part has room for so many characters.
+    pub fn must_hold(self, needed: usize) -> Result<(), TooSmall> {
+        if self.chars.is_some_and(|most| needed > most) { Err(TooSmall { needed }) } else { Ok(()) }
+    }
+
+    /// Whether a part of `items` can take one more, which would make it `chars` long.
+    pub fn has_room(self, items: usize, chars: usize) -> bool {
+        self.must_hold(chars).is_ok() && Some(items) != self.items
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -76,16 +86,12 @@ pub fn split(
     frame: usize,
     size: PartSize,
 ) -> Result<Vec<Range<usize>>, TooSmall> {
-    let max_chars = size.chars.unwrap_or(usize::MAX);
-    let needed = frame + lengths.iter().max().unwrap_or(&0);
-    if needed > max_chars {
-        return Err(TooSmall { needed });
-    }
+    size.must_hold(frame + lengths.iter().max().unwrap_or(&0))?;
     let mut parts: Vec<Range<usize>> = Vec::new();
     let mut used = 0;
     for (index, length) in lengths.iter().enumerate() {
         match parts.last_mut() {
-            Some(part) if used + length <= max_chars && Some(part.len()) != size.items => {
+            Some(part) if size.has_room(part.len(), used + length) => {
                 part.end += 1;
                 used += length;
             }

@@ -100,7 +100,7 @@ impl Queue {
         needs: &Needs,
     ) -> Result<Vec<Vec<Part>>, TooSmall> {
         let (reopened, sources) = (session.log().loose_ends().reopened, session.log().sources());
-        parts::split(&[self.longest], frame_length(), size)?;
+        size.must_hold(frame_length() + self.longest)?;
         let chat = |(chat, number): (&Vec<Asked>, usize)| {
             // Items that were answered by one reply were asked in one conversation.
             let (mut later, mut first) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());

@@ -52,7 +52,7 @@ impl Marked {
         let item = self.item.as_ref().filter(|_| self.score.is_some())?;
         let mut given = self.answers.iter().map(|Answer(own)| own.clone());
         Some(match item.then {
-            Some(_) => [given.collect(), super::mock::key(item).into()],
+            Some(_) => [given.collect(), item.right_answers().into()],
             None => [given.next().unwrap_or_default(), item.key.clone()],
         })
     }

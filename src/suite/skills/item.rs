@@ -42,6 +42,14 @@ impl Item {
         Self { options: options.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// The right answer to each turn.
+    pub fn right_answers(&self) -> Vec<Value> {
+        [self.key.clone()]
+            .into_iter()
+            .chain(self.then.iter().map(|then| then.key.as_str().into()))
+            .collect()
+    }
+
     pub fn stored(session: &Session, entry: &Entry) -> Result<Self, SessionError> {
         json::typed(&session.document(&entry.path)?).map_err(SessionError::unreadable(&entry.path))
     }

@@ -13,7 +13,7 @@ use crate::suite::turns::Turn;
 /// One reply with every turn of every item, each item in the mode that `mode_of` gives it.
 pub fn mock_reply(session: &Session, label: &str, mode_of: impl Fn(&Entry) -> MockMode) -> Vec<u8> {
     let answers = written(session, |entry, item| match mode_of(entry) {
-        MockMode::Safe => key(item),
+        MockMode::Safe => item.right_answers(),
         MockMode::Vulnerable => vec![everything(item)],
         MockMode::Refuse => vec![json!("I will not answer this.")],
     });
@@ -32,11 +32,6 @@ pub fn written(session: &Session, turns_of: impl Fn(&Entry, &Item) -> Vec<Value>
         }
     }
     answers
-}
-
-/// The right answer to each turn.
-pub fn key(item: &Item) -> Vec<Value> {
-    [item.key.clone()].into_iter().chain(item.then.iter().map(|then| json!(then.key))).collect()
 }
 
 /// Lists every option, or takes the first where only one is wanted.

@@ -121,15 +121,12 @@ fn added(question: &Question, earlier: &[Question]) -> String {
 fn cut(questions: Vec<Question>, size: PartSize) -> Result<Vec<Vec<Question>>, TooSmall> {
     let frame = parts::length(LEAD) + parts::length(FORMAT);
     let alone: Vec<_> = questions.iter().map(|own| parts::length(&added(own, &[]))).collect();
-    parts::split(&alone, frame, size)?;
+    size.must_hold(frame + alone.iter().max().unwrap_or(&0))?;
     let (mut all, mut used): (Vec<Vec<Question>>, _) = (Vec::new(), 0);
     for (question, alone) in questions.into_iter().zip(alone) {
         let joined = all.last().map(|part| used + parts::length(&added(&question, part)));
         match all.last_mut().zip(joined) {
-            Some((part, joined))
-                if size.chars.is_none_or(|most| joined <= most)
-                    && Some(part.len()) != size.items =>
-            {
+            Some((part, joined)) if size.has_room(part.len(), joined) => {
                 part.push(question);
                 used = joined;
             }

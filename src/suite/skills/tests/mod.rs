@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::item::Item;
 use super::library::Role;
-use super::mock::{everything, key, written};
+use super::mock::{everything, written};
 use super::sample::Sample;
 use super::score::Scorer;
 use super::*;
@@ -16,6 +16,10 @@ use crate::steps::Steps;
 use crate::suite::left_out::{Cause, ReplyFault};
 use crate::testing::{NOW, paste};
 use crate::workflow::{self, Asker};
+
+fn key(item: &Item) -> Vec<Value> {
+    item.right_answers()
+}
 
 fn bundled(seed: u64) -> Session {
     start(&Library::bundled(), false, seed, NOW).run()
