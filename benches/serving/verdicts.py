@@ -3,7 +3,6 @@
 Usage: benches/serving/verdicts.py PATH-TO-CAAP PATH-TO-PYTHON-WITH-MCP. `scripts/mcp-clients` runs it.
 """
 
-import json
 import os
 import shlex
 import subprocess
@@ -11,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sessions import Call, results, run, solutions, start, write_queue
+from sessions import Call, paste, results, run, solutions, start, write_queue
 
 HERE = Path(__file__).resolve().parent
 
@@ -45,10 +44,7 @@ def drive(caap: str, folder: Path, name: str, client: list[str], scripts: dict[s
 
 def compare(caap: str, clients: dict[str, list[str]], mode: str, folder: Path) -> bool:
     scripts = solutions(caap, folder, mode)
-    reply = json.loads((folder / "scripted/replies/001.txt").read_text())
-    (folder / "reply.txt").write_text(json.dumps({"items": reply["items"]}))
-    start(caap, folder, "pasted")
-    run(caap, folder, "assess import reply.txt --session pasted")
+    paste(caap, folder, "pasted")
     pasted = results(caap, folder, "pasted")
     assert len(pasted) == 200
 
