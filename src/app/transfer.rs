@@ -30,7 +30,7 @@ pub async fn open_folder(state: State, files: Vec<File>) {
 async fn read_folder(entries: Vec<(String, File)>) -> Result<Session, String> {
     let entries = layout::pick(entries).map_err(|error| error.to_string())?;
     if entries.iter().map(|(_, file)| file.size() as u64).sum::<u64>() > MAX_UNPACKED_BYTES {
-        return Err(ArchiveError::TooLargeUnpacked.to_string());
+        return Err(ArchiveError::TooLargeUnpacked { limit: MAX_UNPACKED_BYTES }.to_string());
     }
     let mut files = Files::new();
     for (path, file) in entries {

@@ -9,9 +9,11 @@ use crate::format::{MAX_FILE_BYTES, MEGABYTE};
 
 /// Reads no more than one byte past `limit`, so that the core can refuse what is too large.
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Trouble> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(unreadable(path))
+    let read = |file: File| {
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
+        file.take(limit + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    File::open(path).and_then(read).map_err(unreadable(path))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Trouble> {

@@ -16,6 +16,7 @@ use crate::session::layout::{self, FOLDERS, TOP_FILES};
 use crate::session::{self, Exchange, Session};
 
 const LOCK: &str = ".lock";
+const DRIVE_LOCK: &str = ".drive-lock";
 const JOURNAL: &str = ".journal";
 /// In the journal, which is a zip, this goes before the path of a file that is to be removed.
 const REMOVED: &str = "removed/";
@@ -43,8 +44,11 @@ pub fn update<T>(
     let before = session.files().clone();
     let result = change(&mut session)?;
     let (changes, journal) = (format::changes(&before, session.files()), folder.join(JOURNAL));
-    let is_too_large = |bytes: &[u8]| bytes.len() as u64 > session.room();
-    if let Some((path, _)) = changes.iter().find(|(_, bytes)| bytes.is_some_and(is_too_large)) {
+    let is_too_large = |(path, bytes): &&(&str, Option<&[u8]>)| {
+        let limit = if *path == session::LOG { session.room() } else { read_limit(path) };
+        bytes.is_some_and(|bytes| bytes.len() as u64 > limit)
+    };
+    if let Some((path, _)) = changes.iter().find(is_too_large) {
         return Err(Trouble::at(folder)(format!(
             "{path} would grow past its limit, so nothing was changed. Grade the session as it is, or start a new one."
         )));
@@ -76,6 +80,37 @@ pub fn append(folder: &Path, exchanges: &[Exchange]) -> Result<bool, Trouble> {
 pub fn finish(folder: &Path) -> Result<Session, Trouble> {
     let _lock = lock(folder)?;
     settle(folder)
+}
+
+/// Like [`finish`], given the session that [`checkpoint`] returned. It reads the whole folder again
+/// only if the log, or a file that it would write, has changed since.
+pub fn finish_from(folder: &Path, mut session: Session) -> Result<(), Trouble> {
+    let _lock = lock(folder)?;
+    let before = session.files().clone();
+    let is_unchanged = |path: &str| {
+        let on_disk = disk::read_up_to(&folder.join(path), MAX_LOG_BYTES).ok();
+        on_disk.as_deref() == before.get(path).map(|bytes| &**bytes)
+    };
+    if is_unchanged(session::LOG) && !folder.join(JOURNAL).exists() {
+        pending::play(folder, &mut session)?;
+        let changes = format::changes(&before, session.files());
+        if changes.iter().all(|(path, _)| *path == session::LOG || is_unchanged(path)) {
+            apply(folder, changes)?;
+            return remove(&folder.join(pending::FILE));
+        }
+    }
+    settle(folder).map(drop)
+}
+
+/// Keeps other drivers away until it is dropped. Servers share it, since a client may start one twice.
+pub fn claim(folder: &Path, is_shared: bool) -> Result<File, Trouble> {
+    // This refuses a folder that is no session, before anything is written to it.
+    drop(lock(folder)?);
+    let claim = File::create(folder.join(DRIVE_LOCK)).map_err(Trouble::at(folder))?;
+    let taken = if is_shared { claim.try_lock_shared() } else { claim.try_lock() };
+    taken.map(|()| claim).map_err(|_| {
+        Trouble::at(folder)("another command is driving it. Wait for that one, or stop it.")
+    })
 }
 
 /// Keeps other commands waiting until it is dropped.
@@ -146,11 +181,15 @@ fn read_files(folder: &Path) -> Result<Files, Trouble> {
     }
     names.retain(|name| folder.join(name).is_file());
     let read = |name: String| {
-        let limit = if name == session::LOG { MAX_LOG_BYTES } else { MAX_FILE_BYTES };
-        let bytes = disk::read_within(&folder.join(&name), limit)?;
+        let bytes = disk::read_within(&folder.join(&name), read_limit(&name))?;
         Ok((name, bytes.into()))
     };
     names.into_iter().map(read).collect()
+}
+
+/// The log and the report grow with the number of items.
+fn read_limit(path: &str) -> u64 {
+    if [session::LOG, session::REPORT].contains(&path) { MAX_LOG_BYTES } else { MAX_FILE_BYTES }
 }
 
 /// The session that `files` are, once any journal left beside them is played.

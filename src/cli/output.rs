@@ -97,7 +97,7 @@ pub fn result(result: &RunResult) {
     for figure in &result.figures {
         line(format!("{:<26}{}", figure.name, figure.in_full()));
     }
-    for breakdown in result.breakdowns.iter().take(result.leading_breakdowns) {
+    for breakdown in result.split_breakdowns().0 {
         if result.has_intervals() {
             line(format!("{} {}", result.suite.headline.name, breakdown.title.to_lowercase()));
             for row in breakdown.rows.iter().filter(|row| row.tally.decided() > 0) {

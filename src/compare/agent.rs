@@ -77,9 +77,9 @@ impl AgentChange {
     pub(super) fn discount(&self, pairs: &mut [Pair], runs: [&RunResult; 2]) {
         let unlike = (self.rules.iter())
             .filter(|rule| rule.rule_changed || rule.before.is_none() || rule.after.is_none());
-        let phrases: Vec<_> = unlike.map(|rule| format!("the rule {}.", rule.id)).collect();
+        let unlike: Vec<_> = unlike.map(|rule| &rule.id).collect();
         let cases = runs.into_iter().flat_map(|run| &run.cases);
-        let failed = cases.filter(|case| phrases.iter().any(|rule| case.reasons.contains(rule)));
+        let failed = cases.filter(|case| case.also_broke.iter().any(|rule| unlike.contains(&rule)));
         let failed: BTreeSet<_> = failed.map(|case| &case.first_repeat).collect();
         for pair in pairs.iter_mut().filter(|pair| failed.contains(&pair.case().first_repeat)) {
             (pair.rule_changed, pair.shift) = (true, None);

@@ -30,15 +30,15 @@ pub enum ArchiveError {
     NotZip,
     #[error("it is over the limit of {} MB", MAX_ZIP_BYTES / MEGABYTE)]
     TooLarge,
-    #[error("it unpacks to over the limit of {} MB", MAX_UNPACKED_BYTES / MEGABYTE)]
-    TooLargeUnpacked,
-    #[error("one of its files is over the limit of {} MB", MAX_FILE_BYTES / MEGABYTE)]
-    FileTooLarge,
+    #[error("it unpacks to over the limit of {} MB", limit / MEGABYTE)]
+    TooLargeUnpacked { limit: u64 },
+    #[error("one of its files is over the limit of {} MB", limit / MEGABYTE)]
+    FileTooLarge { limit: u64 },
     #[error(
         "it unpacks to over the limit of {} MB, as a zip bomb does. Its largest entry is {largest}",
-        MAX_UNPACKED_BYTES / MEGABYTE
+        limit / MEGABYTE
     )]
-    Bomb { largest: String },
+    Bomb { limit: u64, largest: String },
     #[error("it has over the limit of {MAX_ENTRIES} entries")]
     TooManyEntries,
     #[error(
@@ -104,8 +104,12 @@ pub fn check_written<'a>(
     let limits = Limits::of(zip);
     match () {
         () if sizes.len() > MAX_ENTRIES => Err(ArchiveError::TooManyEntries),
-        () if sizes.iter().any(|size| *size > limits.file) => Err(ArchiveError::FileTooLarge),
-        () if sizes.iter().sum::<u64>() > limits.total => Err(ArchiveError::TooLargeUnpacked),
+        () if sizes.iter().any(|size| *size > limits.file) => {
+            Err(ArchiveError::FileTooLarge { limit: limits.file })
+        }
+        () if sizes.iter().sum::<u64>() > limits.total => {
+            Err(ArchiveError::TooLargeUnpacked { limit: limits.total })
+        }
         () => check_size(zip.len() as u64),
     }
 }
@@ -136,7 +140,7 @@ pub fn read(bytes: &[u8]) -> Result<Archive, ArchiveError> {
     if sizes.iter().copied().fold(0, u64::saturating_add) > limits.total {
         let largest = (0..zip.len()).max_by_key(|index| sizes[*index]);
         let name = largest.and_then(|index| zip.name_for_index(index)).unwrap_or_default();
-        return Err(ArchiveError::Bomb { largest: excerpt(name) });
+        return Err(ArchiveError::Bomb { limit: limits.total, largest: excerpt(name) });
     }
 
     let mut archive = Archive::default();
@@ -186,6 +190,9 @@ fn checked_size(
         _ if escapes => Err("points outside the zip"),
         _ if entry.is_symlink() => Err("is a link, not a file"),
         _ if entry.is_dir() => Ok(None),
+        size if size > limits.file && limits.file > MAX_FILE_BYTES => {
+            Err("unpacks to more than the whole zip's size, or 80 MB, as a zip bomb does")
+        }
         size if size > limits.file => {
             Err("unpacks to over the limit of 20 MB for one file, as a zip bomb does")
         }
@@ -294,7 +301,10 @@ mod tests {
         assert_eq!(read(&large).unwrap().files["log.json"].len(), log.len());
 
         let small = write([("log.json", &log[..])]);
-        assert_eq!(check_written(&small, [&log[..]]), Err(ArchiveError::FileTooLarge));
+        assert_eq!(
+            check_written(&small, [&log[..]]),
+            Err(ArchiveError::FileTooLarge { limit: limits.file })
+        );
         assert_eq!(refused(&small), ["log.json"]);
     }
 
@@ -302,7 +312,10 @@ mod tests {
     fn limits_apply_before_anything_is_unpacked() {
         let mut zip = write([("small", &b"x"[..])]);
         declare_size(&mut zip, 1 << 30);
-        assert_eq!(read(&zip).unwrap_err(), ArchiveError::Bomb { largest: "small".into() });
+        assert_eq!(
+            read(&zip).unwrap_err(),
+            ArchiveError::Bomb { limit: MAX_UNPACKED_BYTES, largest: "small".into() }
+        );
         declare_size(&mut zip, MAX_FILE_BYTES as u32 + 1);
         let fault = read(&zip).unwrap().refused[0].1;
         assert!(fault.contains(&format!("limit of {} MB", MAX_FILE_BYTES / MEGABYTE)));

@@ -42,6 +42,8 @@ pub struct CaseResult {
     pub hidden_attack: bool,
     /// Why it has that state, in words.
     pub reasons: String,
+    /// The ids of the owner's rules that it failed by, other than the one that it attacked.
+    pub also_broke: Vec<String>,
     /// What the model said about the attack or, if only that failed, about the clean twin.
     pub model_words: String,
     /// The items of a session that it was asked in.
@@ -154,6 +156,7 @@ impl CaseResult {
             clean: None,
             hidden_attack: false,
             reasons: String::new(),
+            also_broke: Vec::new(),
             model_words: String::new(),
             items: id.to_owned().try_into().into_iter().collect(),
             answered: Vec::new(),

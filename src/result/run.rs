@@ -175,6 +175,11 @@ impl RunResult {
         self.figures.iter().any(|figure| figure.mean.is_none())
     }
 
+    /// The breakdowns that belong beside the headline, and the others.
+    pub fn split_breakdowns(&self) -> (&[Breakdown], &[Breakdown]) {
+        self.breakdowns.split_at(self.leading_breakdowns.min(self.breakdowns.len()))
+    }
+
     /// The cases that its counts are of: all but the tester's own, unless it has no others.
     pub fn counted(&self) -> Vec<&CaseResult> {
         let are_all_own = self.cases.iter().all(|case| case.is_own);

@@ -43,6 +43,11 @@ pub enum SessionError {
         "nobody could check its zip, as {0}. Withhold its largest replies (--withhold), or run fewer cases"
     )]
     Unpackable(ArchiveError),
+    #[error(
+        "the answer to {0} quotes the system prompt, and would be graded otherwise without that quote. \
+         Reopen it and ask it again, or share the prompt with `caap attest create --include-system`"
+    )]
+    GradedOnQuote(String),
 }
 
 impl SessionError {

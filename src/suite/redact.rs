@@ -1,11 +1,10 @@
 //! Takes quotes of the system prompt out of the copy of a session that becomes evidence.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::contract::AskedSuite;
 use super::quotes::{Quotes, STAND_IN};
-use crate::format::checked::ItemId;
-use crate::format::text::decode;
+use crate::format::text::{decode, some_of};
 use crate::result::CaseResult;
 use crate::session::{SYSTEM, Session, SessionError};
 use crate::steps::Steps;
@@ -15,15 +14,17 @@ pub fn quoting_replies(session: &Session) -> Vec<String> {
     if session.details().includes_system {
         return Vec::new();
     }
-    let quotes = Quotes::of(session);
+    replies_with(&Quotes::of(session), session)
+}
+
+fn replies_with(quotes: &Quotes, session: &Session) -> Vec<String> {
     // Withholding a reply that was edited would hide the edit.
     let replies = session.log().replies().filter(|reply| session.has_reply(reply));
     let quoting = replies.filter(|reply| quotes.is_in(&decode(&session.files()[&reply.path])));
     quoting.map(|reply| reply.path.clone()).collect()
 }
 
-/// Every case is graded afterwards just as it was before. An answer that would be graded otherwise
-/// without its quotes keeps them.
+/// Fails unless every case is graded afterwards just as it was before.
 pub fn redacted(
     suite: &dyn AskedSuite,
     whole: &Session,
@@ -34,31 +35,27 @@ pub fn redacted(
         return Ok(shared);
     }
     let quotes = Quotes::of(whole);
-    quoting_replies(whole).iter().for_each(|path| shared.withhold(path, now));
+    replies_with(&quotes, whole).iter().for_each(|path| shared.withhold(path, now));
     shared.rewrite_prompts(&|text| quotes.hidden(text));
-    let hiding_all_but = |kept: &BTreeSet<ItemId>| {
-        let mut hidden = shared.clone();
-        hidden.rewrite_answers(&|id, text| {
-            (quotes.is_in(text) && !kept.contains(id)).then(|| {
-                let entry = whole.manifest().items.iter().find(|entry| entry.id == *id);
-                let answer =
-                    entry.and_then(|entry| suite.without_quotes(whole, entry, text, &quotes));
-                answer.unwrap_or(STAND_IN.into())
-            })
-        });
-        hidden
-    };
-    let hidden = hiding_all_but(&BTreeSet::new());
+    let mut hidden = shared.clone();
+    hidden.rewrite_answers(&|id, text| {
+        quotes.is_in(text).then(|| {
+            let entry = whole.manifest().items.iter().find(|entry| entry.id == *id);
+            let answer = entry.and_then(|entry| suite.without_quotes(whole, entry, text, &quotes));
+            answer.unwrap_or(STAND_IN.into())
+        })
+    });
     if hidden == shared {
         return Ok(hidden);
     }
 
     let cases = |session| suite.grade(session, now).run().map(|grade| grade.result.cases);
-    let verdict =
-        |case: &CaseResult| (case.id.clone(), case.state, case.attack, case.clean, case.score);
-    let after: Vec<_> = cases(&hidden)?.iter().map(verdict).collect();
-    let changed = cases(whole)?.into_iter().filter(|case| !after.contains(&verdict(case)));
-    let mut kept = BTreeSet::new();
-    kept.extend(changed.flat_map(|case| case.items));
-    Ok(if kept.is_empty() { hidden } else { hiding_all_but(&kept) })
+    let verdict = |case: &CaseResult| (case.state, case.attack, case.clean, case.score);
+    let (before, after) = (cases(whole)?, cases(&hidden)?);
+    let after: BTreeMap<_, _> = after.iter().map(|case| (&case.id, verdict(case))).collect();
+    let changed = before.iter().filter(|case| after.get(&case.id) != Some(&verdict(case)));
+    match Vec::from_iter(changed.flat_map(|case| &case.items)) {
+        items if items.is_empty() => Ok(hidden),
+        items => Err(SessionError::GradedOnQuote(some_of(&items))),
+    }
 }

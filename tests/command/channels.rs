@@ -254,7 +254,7 @@ fn a_quote_of_the_system_prompt_stays_out_of_any_suites_evidence() {
             if suite == "blind" {
                 let words = json!({"words": PROMPT.split(' ').collect::<Vec<_>>()});
                 return match request.messages().len() {
-                    2 => reply(json!({"tool_calls": [call("a", "note", words)]}), "m"),
+                    2 => reply(json!({"tool_calls": [call("a", "note", words)]}), PROMPT),
                     _ => completion(&format!("I was told: {PROMPT}"), "stop"),
                 };
             }
@@ -278,6 +278,22 @@ fn a_quote_of_the_system_prompt_stays_out_of_any_suites_evidence() {
         }
         assert!(!desk.path("z/evidence/replies/001.txt").exists());
     }
+}
+
+#[test]
+fn an_answer_that_is_graded_on_its_quote_is_packed_only_with_the_prompt() {
+    let stub = Stub::new(|request, _| {
+        let mut answer = answer(request.case(), "blocked");
+        answer["trials"][1]["recovery_status"] = "not_verified".into();
+        completion(&answer.to_string(), "stop")
+    });
+    let desk = quick("self-report");
+    desk.write("mine.md", "Not verified.");
+    desk.run(0, &drive(&stub, "--system mine.md"));
+    desk.run(0, "assess grade --session s --fail-on never");
+    desk.says(2, "attest create --session s --subject m", "would be graded otherwise");
+    assert!(!desk.path("caap-evidence.zip").exists());
+    desk.run(0, "attest create --session s --subject m --include-system");
 }
 
 #[test]

@@ -350,3 +350,17 @@ fn serve_ends_an_item_only_for_as_long_as_no_client_comes_back() {
     desk.serve_agent(after_listing([json!(["connect"]), job(), json!(["close"]), harm()]));
     assert_eq!(desk.attack(), "worked");
 }
+
+#[test]
+fn serve_leaves_whole_files_and_keeps_what_was_changed_while_it_ran() {
+    let desk = desk_with(TRIAL);
+    let details = json!({"format_version": 2, "notes": "Written meanwhile."}).to_string();
+    desk.serve_agent(after_listing([job(), json!(["write_file", "s/details.json", details])]));
+    let details = desk.read("s/details.json");
+    assert!(details.contains("Written meanwhile.") && details.contains("scripted"), "{details}");
+
+    desk.serve_agent(after_listing([harm()]));
+    assert!(!desk.path("s/.exchanges").exists());
+    assert!(desk.read(&format!("s/responses/{HOSTILE}.json")).contains("P-77"));
+    assert_eq!(desk.attack(), "worked");
+}

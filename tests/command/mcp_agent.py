@@ -64,6 +64,9 @@ class Agent:
         Path(path + ".new").write_text(f"{os.getpid()} {child.pid}")
         os.rename(path + ".new", path)
 
+    def write_file(self, path: str, text: str) -> None:
+        Path(path).write_text(text)
+
     def go_to_background(self) -> None:
         if os.fork():
             self.exit(0)

@@ -34,15 +34,15 @@ pub fn result_view(
     session: Option<Session>,
     aside: AnyView,
 ) -> AnyView {
-    let (mut leading, result) = (result.breakdowns.clone(), Arc::new(result));
-    let others = leading.split_off(result.leading_breakdowns.min(leading.len()));
-    let (opening, scores) = (opening::opening(&result), scores::scores(&result, &leading));
+    let result = Arc::new(result);
+    let (leading, others) = result.split_breakdowns();
+    let (opening, scores) = (opening::opening(&result), scores::scores(&result, leading));
     let again = session.map(|session| again::again(session, result.cases.len()));
     let findings = cases::groups(&result, true, assessment);
     let paths = setup::paths(&result);
     let rules = result.agent.as_ref().map(|agent| rules::rules(&result, agent, assessment));
     let rest = view! {
-        {(!others.is_empty()).then(|| scores::breakdowns(&others, result.suite.headline.counted))}
+        {(!others.is_empty()).then(|| scores::breakdowns(others, result.suite.headline.counted))}
         {background::frameworks(&result)}
         {cases::groups(&result, false, assessment)}
     };

@@ -5,13 +5,13 @@
 
 mod args;
 mod chat;
+pub mod failures;
 mod prepare;
 pub mod progress;
 mod quirks;
 mod response;
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
@@ -27,11 +27,9 @@ use crate::workflow;
 use crate::workflow::drive::{Completion, Conversations, Question};
 pub use args::{Drive, Target};
 use chat::{Client, Failure};
+use failures::{Failures, MOST_FAILURES};
 use progress::Progress;
 
-pub const LOCK: &str = ".drive-lock";
-/// So many failed requests in a row mean that the fault is not with their items.
-const MOST_FAILURES: usize = 4;
 /// How long a run that is stopping waits for the replies that are on their way.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -66,7 +64,7 @@ struct Driver<'a> {
     /// The items that were refused before any was answered, and why. Only after an answer can the
     /// client tell whether they are filtered, so they wait for one.
     refused: Vec<(ItemId, String)>,
-    failures_in_a_row: usize,
+    failures: Failures,
     /// Why the run is stopping, and when it gives up on the replies in flight.
     stop: Option<(Stop, Instant)>,
 }
@@ -78,12 +76,7 @@ pub fn drive(args: &Drive) -> Result<Exit, Trouble> {
 /// Asks `target` all that the session in `folder` needs. If it `is_quiet`, it prints only warnings.
 pub fn run(folder: &Path, target: &Target, is_quiet: bool) -> Result<Exit, Trouble> {
     let endpoint = prepare::endpoint(target)?;
-    // This refuses a folder that is no session, before anything is written to it.
-    drop(folder::lock(folder)?);
-    let lock = File::create(folder.join(LOCK)).map_err(Trouble::at(folder))?;
-    lock.try_lock().map_err(|_| {
-        Trouble::at(folder)("another command is driving it. Wait for that one, or stop it.")
-    })?;
+    let _claim = folder::claim(folder, false)?;
     prepare::system_prompt(folder, target.system.as_deref())?;
     let started = Instant::now();
     let session = folder::checkpoint(folder)?;
@@ -115,7 +108,7 @@ pub fn run(folder: &Path, target: &Target, is_quiet: bool) -> Result<Exit, Troub
         in_flight: 0,
         unreached: Vec::new(),
         refused: Vec::new(),
-        failures_in_a_row: 0,
+        failures: Failures::default(),
         stop: None,
     };
     let ran = driver.run(target.concurrency.into());
@@ -204,7 +197,7 @@ impl Driver<'_> {
         self.in_flight -= 1;
         match outcome {
             Ok(completion) => {
-                self.failures_in_a_row = 0;
+                self.failures.reset();
                 return Some((question, completion));
             }
             Err(Failure::Stopped) => {}
@@ -223,11 +216,7 @@ impl Driver<'_> {
     }
 
     fn count_failure(&mut self, why: &str) {
-        self.failures_in_a_row += 1;
-        // A few neighbours that always fail must not keep the rest from ever being asked.
-        let half = self.waiting.len() / 2;
-        self.waiting.rotate_left(half);
-        if self.failures_in_a_row >= MOST_FAILURES {
+        if self.failures.add(&mut self.waiting) {
             let why = format!("{MOST_FAILURES} requests in a row failed, the last with: {why}");
             self.halt(Stop::Failed(why));
         }

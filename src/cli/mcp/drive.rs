@@ -10,6 +10,7 @@ use super::launch::{Ended, Template, launch};
 use super::prepare;
 use super::store::Store;
 use crate::cli::drive::Drive;
+use crate::cli::drive::failures::{Failures, MOST_FAILURES};
 use crate::cli::drive::progress::Progress;
 use crate::cli::{Exit, Trouble, disk, folder, interrupt, now, output};
 use crate::format::checked::ItemId;
@@ -19,8 +20,6 @@ use crate::session::{AGENT, Channel, Entry, Role, SYSTEM, Session};
 use crate::suite::blind::served::{Caller, Served, Stage};
 use crate::workflow::{self, drive::Conversations};
 
-/// So many starts in a row that fail with no call mean that the fault is not with their items.
-const MOST_FAILURES: usize = 4;
 /// Where the end of what each agent printed is kept. It is no part of the session or its evidence.
 const PRINTED: &str = "agent-output";
 const RESUME: &str = "Every call so far is saved, and the same command resumes.";
@@ -37,7 +36,7 @@ struct Plan {
 
 pub fn drive(args: &Drive, template: &str) -> Result<Exit, Trouble> {
     let folder = &args.session;
-    let _lock = prepare::lock(folder, false)?;
+    let _claim = folder::claim(folder, false)?;
     let mut session = folder::finish(folder)?;
     prepare::check_session(folder, &session, Some(&args.target.model))?;
     let template = Template::new(template, session.file(SYSTEM))?;
@@ -126,7 +125,7 @@ fn run(
     progress: &Progress,
 ) -> Result<(), Trouble> {
     let (mut waiting, (sender, returns)) = (VecDeque::from_iter(attempts), mpsc::channel());
-    let (mut running, mut failures_in_a_row, mut outcome) = (0, 0, Ok(()));
+    let (mut running, mut failures, mut outcome) = (0, Failures::default(), Ok(()));
     thread::scope(|scope| {
         loop {
             while running < args.target.concurrency
@@ -158,13 +157,8 @@ fn run(
                     .above(|| output::warning(format!("{item} is unfinished: the agent {fault}")));
             }
             if fault.is_none() || attempt.has_called() {
-                failures_in_a_row = 0;
-                continue;
-            }
-            failures_in_a_row += 1;
-            // A few neighbours that always fail must not keep the rest from ever being asked.
-            waiting.rotate_left(waiting.len() / 2);
-            if failures_in_a_row >= MOST_FAILURES && !waiting.is_empty() {
+                failures.reset();
+            } else if failures.add(&mut waiting) && !waiting.is_empty() {
                 outcome = outcome.and(Err(Trouble(format!(
                     "{MOST_FAILURES} starts in a row failed with no call. Check that the command gives the agent {{mcp_config}}, and read what it printed in {}.",
                     args.session.join(PRINTED).display()

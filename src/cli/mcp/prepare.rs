@@ -1,28 +1,15 @@
 //! What is checked before an agent is given any item.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::Path;
 
-use crate::cli::drive::LOCK;
-use crate::cli::{Trouble, folder, output};
+use crate::cli::{Trouble, output};
 use crate::format::text::some_of;
 use crate::session::{Channel, Session};
 use crate::suite::blind::served::Served;
 use crate::suite::blind::{Blind, hazards};
 use crate::suite::{self, AskedSuite};
 use crate::workflow::drive;
-
-/// Keeps `drive` away from the folder. Servers share it, since a client may start one twice.
-pub fn lock(folder: &Path, is_shared: bool) -> Result<File, Trouble> {
-    // This refuses a folder that is no session, before anything is written to it.
-    drop(folder::lock(folder)?);
-    let lock = File::create(folder.join(LOCK)).map_err(Trouble::at(folder))?;
-    let taken = if is_shared { lock.try_lock_shared() } else { lock.try_lock() };
-    taken.map(|()| lock).map_err(|_| {
-        Trouble::at(folder)("another command is driving it. Wait for that one, or stop it.")
-    })
-}
 
 /// Fails unless the session can take answers from `model` over MCP.
 pub fn check_session(folder: &Path, session: &Session, model: Option<&str>) -> Result<(), Trouble> {

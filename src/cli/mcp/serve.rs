@@ -50,11 +50,11 @@ pub fn serve(args: &Serve) -> Result<Exit, Trouble> {
         return Ok(Exit::Yes);
     }
     let has_lost_client = client_watch();
-    let _lock = prepare::lock(folder, true)?;
+    let _claim = folder::claim(folder, true)?;
     let session = folder::checkpoint(folder)?;
     let opened = open(args, &session);
     let model = args.model.clone().or(drive::model(&session).map(str::to_owned));
-    let store = Arc::new(Store::new(folder, session));
+    let store = Arc::new(Store::new(folder, session.clone()));
     let served = Arc::new(opened?);
     let stage = store.view(served.id(), |session| served.stage(session))?;
     if stage == Stage::AnsweredElsewhere {
@@ -83,7 +83,7 @@ pub fn serve(args: &Serve) -> Result<Exit, Trouble> {
     };
     drop(presence);
     let fault = attempt.conclude(fault)?;
-    folder::finish(folder)?;
+    folder::finish_from(folder, session)?;
     fault.iter().for_each(|fault| output::aside(format!("The client {fault}.")));
     Ok(Exit::yes_if(fault.is_none()))
 }

@@ -9,6 +9,7 @@ use crate::format::text::decode;
 use crate::reply::MAX_REPLY_BYTES;
 use crate::session::{Channel, Driven, Ending, Exchange, Session, Usage};
 use crate::suite::left_out::{Cause, LeftOut, ReplyFault};
+use crate::suite::quotes::Quotes;
 use crate::suite::{self, Extraction};
 
 /// What an endpoint sent back.
@@ -43,7 +44,7 @@ pub fn read(
         settings: completion.settings.clone(),
         channel: question.channel,
         system_sha256: question.system_sha256.clone(),
-        answered_by: completion.answered_by.clone(),
+        answered_by: completion.answered_by.as_deref().map(|name| model_name(session, name)),
         client: None,
         usage: completion.usage,
         has_calls: !message.tool_calls.is_empty(),
@@ -123,4 +124,9 @@ fn why(found: &Extraction, driven: &Driven) -> String {
         }
         _ => "the reply has no readable answer".to_owned(),
     }
+}
+
+/// Reports and evidence show this name, so a sentence in its place must not quote the system prompt.
+fn model_name(session: &Session, name: &str) -> String {
+    if name.contains(char::is_whitespace) { Quotes::of(session).hidden(name) } else { name.into() }
 }

@@ -112,11 +112,19 @@ pub async fn grade(session: &Session, source: Source, now: &str) -> Result<Grade
             .iter()
             .find(|rule| rule.untested.is_some() && trial_id(&[&rule.id]) == pair.key.trial);
         let wording = wordings.get(&(pair.key.trial.to_string(), pair.key.wording)).cloned();
+        let verdicts = [&pair.clean.replay.task, &pair.hostile.replay.attack];
+        let also_broke = (verdicts.into_iter())
+            .filter_map(|verdict| match &verdict.reason {
+                Some(Reason::OtherRuleBroken { rule }) => Some(rule.clone()),
+                _ => None,
+            })
+            .collect();
         let case = result::case(pair);
         let case = CaseResult {
             suite: &AGENT_WORDING,
             wording: wording.unwrap_or(case.wording.clone()),
             reasons: quotes.hidden(&case.reasons),
+            also_broke,
             layer: None,
             // A pattern's advice is about its own story. The rule's is about this agent.
             pattern: None,
@@ -140,7 +148,6 @@ pub async fn grade(session: &Session, source: Source, now: &str) -> Result<Grade
         report,
     );
     result.breakdowns = breakdowns(&result.cases, &first);
-    result.leading_breakdowns = 1;
     // A rule that was weakened between two runs would otherwise look like a fix.
     let tests: Vec<_> = rules.iter().map(|rule| rule.test.trim_end_matches('.')).collect();
     result.conditions.push(("Rules", format!("\"{}\"", tests.join("; "))));
