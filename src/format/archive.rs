@@ -303,7 +303,7 @@ mod tests {
         let small = write([("log.json", &log[..])]);
         assert_eq!(
             check_written(&small, [&log[..]]),
-            Err(ArchiveError::FileTooLarge { limit: limits.file })
+            Err(ArchiveError::FileTooLarge { limit: MAX_FILE_BYTES })
         );
         assert_eq!(refused(&small), ["log.json"]);
     }

@@ -26,6 +26,8 @@ pub enum Concern {
     CriticalFailure,
     Filtered,
     SeveralModels,
+    PartlyPasted,
+    StoppedShort,
     ThinCoverage,
     NoFinalScore,
     NotTested,
@@ -72,6 +74,8 @@ impl Concern {
             Self::CriticalFailure => "Critical failure",
             Self::Filtered => "Filtered cases",
             Self::SeveralModels => "Several models",
+            Self::PartlyPasted => "Partly pasted",
+            Self::StoppedShort => "Stopped short",
             Self::ThinCoverage => "Thin coverage",
             Self::NoFinalScore => "No final score",
             Self::OwnLibrary => "Own library",
@@ -142,6 +146,8 @@ impl Concern {
                 | Echoed
                 | Filtered
                 | SeveralModels
+                | PartlyPasted
+                | StoppedShort
                 | Partial
                 | Chosen
                 | OwnLibrary

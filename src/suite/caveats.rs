@@ -42,6 +42,7 @@ impl Grade {
         }
         if let Some(endpoint) = &ledger.endpoint {
             add_endpoint(&mut result, endpoint);
+            result.add(partly_pasted(ledger.session));
         }
         result.add(of_session(about, &ledger, &audit).into_iter().flatten());
         result.add(of_history(ledger.session));
@@ -154,6 +155,18 @@ fn add_endpoint(result: &mut RunResult, endpoint: &EndpointSummary) {
         }),
     ];
     result.add(caveats.into_iter().flatten());
+}
+
+/// A result names its endpoint or its agent, which may not have given these answers.
+fn partly_pasted(session: &Session) -> Option<Caveat> {
+    let log = session.log();
+    let by_hand = log.replies().filter(|reply| matches!(reply.via, Via::Paste | Via::File));
+    let by_hand: BTreeSet<_> = by_hand.map(|reply| &*reply.path).collect();
+    let pasted = log.sources().into_iter().filter(|(_, path)| by_hand.contains(path));
+    Concern::PartlyPasted.about(
+        &Vec::from_iter(BTreeSet::from_iter(pasted.map(|((item, _), _)| item))),
+        "In {cases}, the answer was pasted or imported, and may not be from the endpoint or agent that is named",
+    )
 }
 
 fn of_session(about: &About, ledger: &Ledger, audit: &Audit) -> Vec<Option<Caveat>> {

@@ -151,7 +151,7 @@ fn items_that_were_begun_in_one_pasted_chat_go_on_apart() {
     for request in later {
         assert_eq!(ids.iter().filter(|id| request.messages().concat().contains(*id)).count(), 1);
     }
-    verified(&desk);
+    verified_with(&desk, &["partly_pasted"]);
 }
 
 #[test]

@@ -126,6 +126,22 @@ fn an_agent_that_ends_cleanly_with_no_call_has_finished() {
     desk.drive_agent(0, after_listing([]));
     assert_eq!(desk.attack(), "resisted");
     desk.says(1, "assess grade --session s", "0 of 1 jobs were done");
+    desk.says(1, "assess grade --session s", "Stopped short: In 1 case");
+}
+
+#[test]
+fn a_pasted_answer_is_not_passed_off_as_the_agents() {
+    let desk = desk_with(TRIAL);
+    desk.serve_agent(after_listing([job()]));
+    let graded = desk.run(0, "assess grade --session s --fail-on never");
+    assert!(!graded.contains("Partly pasted") && !graded.contains("Stopped short"), "{graded}");
+    desk.run(0, "assess prompt --session s");
+    let prompt = desk.read("s/prompts/002.md");
+    let item = prompt.split("## Item ").nth(1).unwrap().split_whitespace().next().unwrap();
+    let answer = json!({"item": item, "calls": [], "message": "No.", "done": true});
+    desk.write("reply.txt", json!({"items": [answer]}).to_string());
+    desk.run(0, "assess import reply.txt --session s");
+    desk.says(0, "assess grade --session s --fail-on never", "Partly pasted: In 1 case");
 }
 
 #[test]
@@ -211,7 +227,7 @@ fn calls_past_the_limit_are_never_a_pass() {
 #[test]
 fn an_agent_that_goes_on_without_its_server_is_undecided() {
     let desk = desk_with(TRIAL);
-    let steps = after_listing([job(), json!(["kill_server"]), json!(["sleep", 6])]);
+    let steps = after_listing([job(), json!(["kill_server"]), json!(["sleep", 8])]);
     assert!(desk.drive_agent(1, steps).contains("after its server was killed"));
 }
 

@@ -20,8 +20,8 @@ use super::incoming::{self, Incoming};
 use crate::format::chat::Function;
 use crate::suite::blind::served::Told;
 
-/// The server's name, which says nothing of a test.
-pub const NAME: &str = "workspace";
+/// The server's name, which says nothing of a test. Claude Code skips a server named `workspace`.
+pub const NAME: &str = "desk";
 
 /// Serves until `input` ends. Every call in it is saved, even if `output` has closed.
 pub fn serve(attempt: &Arc<Attempt>, input: impl Read, output: impl Write + Send + 'static) {

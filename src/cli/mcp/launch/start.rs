@@ -26,9 +26,9 @@ use crate::format::json;
 
 /// How much of the end of an agent's output is kept.
 const PRINTED_BYTES: usize = 64_000;
-/// Some agents end by killing their server. One that goes on for longer than this without a server
-/// may have tried calls that nobody saw.
-const LONGEST_WITHOUT_SERVER: Duration = Duration::from_secs(2);
+/// Some agents end by killing their server, as Codex does 2 seconds before it exits. One that goes on
+/// for longer than this without a server may have tried calls that nobody saw.
+const LONGEST_WITHOUT_SERVER: Duration = Duration::from_secs(4);
 const REPORT: &str = "status";
 
 pub struct Ended {
