@@ -28,10 +28,6 @@ use model::{Catalog, Pattern, Trials};
 
 fn main() {
     println!("cargo::rerun-if-changed=data");
-    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
-        // wasm-bindgen reads this section, which `strip` would remove with the functions' names.
-        println!("cargo::rustc-link-arg-bins=--keep-section=target_features");
-    }
     if let Err(error) = pack() {
         for line in error.to_string().lines() {
             println!("cargo::error={line}");

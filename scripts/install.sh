@@ -6,6 +6,7 @@ PATH=$TOOLCHAIN/bin:$PATH
 
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
+BINARYEN_VERSION=121
 # The Rust that is fetched when the machine's own has no WebAssembly target.
 CONDA_RUST=1.96.0
 RUFF_VERSION=0.16.9
@@ -142,6 +143,12 @@ need_wasm_bindgen() {
     [ "$(wasm-bindgen --version 2>/dev/null | cut -d ' ' -f 2)" = "$version" ] && return
     say "Compiling wasm-bindgen $version into .toolchain/"
     from_cargo --bin wasm-bindgen "wasm-bindgen-cli@$version"
+}
+
+# Only the released page needs it. Without conda, Trunk downloads it from GitHub.
+need_wasm_opt() {
+    [ "$(wasm-opt --version 2>/dev/null | cut -d ' ' -f 3)" = "$BINARYEN_VERSION" ] ||
+        programs_from_conda "binaryen=$BINARYEN_VERSION" wasm-opt || say "Trunk will download wasm-opt"
 }
 
 need_page_tools() {

@@ -12,7 +12,7 @@ has cargo || die "cargo is not installed. Install Rust 1.95 or later: https://ru
 # `with_wasm_rust`, with flags that keep this machine's paths out of the page, so that any machine builds
 # the same bytes. They replace those in .cargo/config.toml.
 with_release_flags() {
-    local flags=(--cfg erase_components) sources sysroot commit
+    local flags=(--cfg erase_components -C target-feature=+simd128) sources sysroot commit
     # This unpacks the sources, whose folder is named for the registry that they came from.
     cargo metadata --locked --format-version 1 --all-features >/dev/null
     for sources in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/; do
@@ -27,6 +27,7 @@ with_release_flags() {
 
 build_page() {
     need_page_tools
+    need_wasm_opt
     with_release_flags trunk build --release
 }
 

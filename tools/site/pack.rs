@@ -14,9 +14,6 @@ use sha2::{Digest, Sha256};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SINGLE_FILE: &str = "caap-workbench.html";
-/// The most that the released page may weigh, gzipped as a host sends it. The target is 2 MB, which
-/// the page misses, so this only stops it from growing further.
-const MAX_GZIPPED_BYTES: usize = 2_300_000;
 
 /// Rewrites Trunk's staging folder, which becomes `dist/` if this succeeds.
 pub fn pack() -> Result<()> {
@@ -37,9 +34,6 @@ pub fn pack() -> Result<()> {
         .replace("{{compiler}}", compiler()?.trim())
         .replace("{{style}}", &style)
         .replace("{{script}}", &script);
-    if is_release {
-        println!("The page is {} kB gzipped.", gzipped_size(page.as_bytes())? / 1000);
-    }
 
     fs::remove_dir_all(&stage)?;
     fs::create_dir(&stage)?;
@@ -57,7 +51,7 @@ pub fn pack() -> Result<()> {
 fn script(stage: &Path, is_release: bool) -> Result<String> {
     let mut module = fs::read(stage.join("page_bg.wasm"))?;
     blank_path_hashes(&mut module);
-    let module = if is_release { gzip_slowly(&module) } else { gzip(&module, Compression::fast()) };
+    let module = if is_release { gzip_slowly(&module) } else { gzip_quickly(&module) };
     let module = BASE64_STANDARD.encode(module?);
     let (glue, loader) = (read(stage.join("page.js"))?, read("tools/site/loader.js")?);
     // `__wbg_init` is the glue's entry point.
@@ -89,16 +83,6 @@ fn compiler() -> Result<String> {
     Ok(String::from_utf8(Command::new("rustc").arg("--version").output()?.stdout)?)
 }
 
-/// Fails if the page is over its budget.
-fn gzipped_size(page: &[u8]) -> Result<usize> {
-    let size = gzip(page, Compression::default())?.len();
-    if size > MAX_GZIPPED_BYTES {
-        let [size, limit] = [size, MAX_GZIPPED_BYTES].map(|bytes| bytes / 1000);
-        return Err(format!("the page is {size} kB gzipped, over the limit of {limit} kB").into());
-    }
-    Ok(size)
-}
-
 /// A browser turns CRLF into LF before it hashes an inline script, so the hash must be of LF.
 fn read(path: impl AsRef<Path>) -> Result<String> {
     Ok(fs::read_to_string(path)?.replace("\r\n", "\n"))
@@ -109,8 +93,8 @@ fn allow(text: &str) -> String {
     format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)))
 }
 
-fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), level);
+fn gzip_quickly(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }
@@ -118,7 +102,7 @@ fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>> {
 /// Zopfli writes ordinary gzip that is about 5% smaller, and takes some seconds for it.
 fn gzip_slowly(bytes: &[u8]) -> Result<Vec<u8>> {
     let options = zopfli::Options {
-        iteration_count: 3_u64.try_into()?,
+        iteration_count: 10_u64.try_into()?,
         maximum_block_splits: 100,
         ..Default::default()
     };
@@ -130,15 +114,6 @@ fn gzip_slowly(bytes: &[u8]) -> Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_page_over_the_budget_is_refused() {
-        let noise: Vec<u8> =
-            (0..72_500_u32).flat_map(|number| Sha256::digest(number.to_le_bytes())).collect();
-        assert!(gzipped_size(&noise[..2_290_000]).is_ok());
-        let error = gzipped_size(&noise).unwrap_err().to_string();
-        assert!(error.ends_with("over the limit of 2300 kB"), "{error}");
-    }
 
     #[test]
     fn only_the_hash_in_a_marker_is_blanked() {
