@@ -37,7 +37,7 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>, Trouble> {
             paths.push(entry.path());
         }
     }
-    paths.sort();
+    paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(paths)
 }
 

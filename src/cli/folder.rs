@@ -11,9 +11,10 @@ use std::path::Path;
 use zip::CompressionMethod;
 
 use super::{Trouble, disk, pending};
+use crate::format::checked::ItemId;
 use crate::format::{self, Files, MAX_FILE_BYTES, MAX_LOG_BYTES, archive};
 use crate::session::layout::{self, FOLDERS, TOP_FILES};
-use crate::session::{self, Exchange, Session};
+use crate::session::{self, Entry, Exchange, Session};
 
 const LOCK: &str = ".lock";
 const DRIVE_LOCK: &str = ".drive-lock";
@@ -82,11 +83,28 @@ pub fn finish(folder: &Path) -> Result<Session, Trouble> {
     settle(folder)
 }
 
-/// Like [`finish`], given the session that [`checkpoint`] returned. It reads the whole folder again
-/// only if the log, or a file that it would write, has changed since.
-pub fn finish_from(folder: &Path, mut session: Session) -> Result<(), Trouble> {
+/// Like [`checkpoint`], for work on the one item that `pick` names. The session may lack the other
+/// items' cases, prompts and answers, so it must be saved only by [`finish_one`].
+pub fn checkpoint_one(
+    folder: &Path,
+    pick: impl FnOnce(&Session) -> Result<Entry, Trouble>,
+) -> Result<(Session, Entry), Trouble> {
     let _lock = lock(folder)?;
-    let before = session.files().clone();
+    let mut session = match [JOURNAL, pending::FILE].iter().any(|name| folder.join(name).exists()) {
+        true => settle(folder)?,
+        false => open(folder, read(folder, list(folder, &[layout::REPLIES])?)?)?,
+    };
+    let entry = pick(&session)?;
+    session.add_item_files(&entry, |paths| read(folder, paths))?;
+    pending::start(folder, &session)?;
+    Ok((session, entry))
+}
+
+/// Like [`finish`], given what [`checkpoint_one`] returned. It reads the whole folder only if
+/// something else has changed the log, or a file that it would write.
+pub fn finish_one(folder: &Path, mut session: Session, item: &ItemId) -> Result<(), Trouble> {
+    let _lock = lock(folder)?;
+    let (before, logged) = (session.files().clone(), session.log().driven().count());
     let is_unchanged = |path: &str| {
         let on_disk = disk::read_up_to(&folder.join(path), MAX_LOG_BYTES).ok();
         on_disk.as_deref() == before.get(path).map(|bytes| &**bytes)
@@ -94,7 +112,9 @@ pub fn finish_from(folder: &Path, mut session: Session) -> Result<(), Trouble> {
     if is_unchanged(session::LOG) && !folder.join(JOURNAL).exists() {
         pending::play(folder, &mut session)?;
         let changes = format::changes(&before, session.files());
-        if changes.iter().all(|(path, _)| *path == session::LOG || is_unchanged(path)) {
+        if session.log().driven().skip(logged).all(|request| request.item == *item)
+            && changes.iter().all(|(path, _)| *path == session::LOG || is_unchanged(path))
+        {
             apply(folder, changes)?;
             return remove(&folder.join(pending::FILE));
         }
@@ -173,18 +193,27 @@ fn require_session(folder: &Path) -> Result<(), Trouble> {
 }
 
 fn read_files(folder: &Path) -> Result<Files, Trouble> {
+    read(folder, list(folder, &FOLDERS)?)
+}
+
+/// The paths of the top files, and of all that these inner folders hold.
+fn list(folder: &Path, inner: &[&str]) -> Result<Vec<String>, Trouble> {
     let mut names: Vec<_> = TOP_FILES.map(str::to_owned).into();
-    for inner in FOLDERS.into_iter().filter(|inner| folder.join(inner).is_dir()) {
+    for inner in inner.iter().filter(|inner| folder.join(inner).is_dir()) {
         let paths = disk::list(&folder.join(inner))?;
         let file_names = paths.iter().filter_map(|path| path.file_name()?.to_str());
         names.extend(file_names.map(|name| format!("{inner}/{name}")));
     }
-    names.retain(|name| folder.join(name).is_file());
+    Ok(names)
+}
+
+/// Passes over a path that has no file.
+fn read(folder: &Path, names: Vec<String>) -> Result<Files, Trouble> {
     let read = |name: String| {
         let bytes = disk::read_within(&folder.join(&name), read_limit(&name))?;
         Ok((name, bytes.into()))
     };
-    names.into_iter().map(read).collect()
+    names.into_iter().filter(|name| folder.join(name).is_file()).map(read).collect()
 }
 
 /// The log and the report grow with the number of items.

@@ -42,6 +42,13 @@ impl Session {
         Ok(Self { files, manifest, manifest_verified, log, details })
     }
 
+    /// A copy that has `log` in place of its own, and the same files.
+    #[cfg(feature = "cli")]
+    pub(super) fn with_log(&self, log: Log) -> Self {
+        let (files, manifest) = (self.files.clone(), self.manifest.clone());
+        Self { files, manifest, log, details: self.details.clone(), ..*self }
+    }
+
     pub fn files(&self) -> &Files {
         &self.files
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::driven::{Driven, Ending, EndpointSummary};
+use super::driven::{Channel, Driven, Ending, EndpointSummary};
 use super::version::FORMAT_VERSION;
 use crate::format::checked::{Digest, ItemId};
 
@@ -151,6 +151,24 @@ impl Log {
             }
         }
         EndpointSummary::of(self.driven(), filtered.into_iter().cloned().collect())
+    }
+
+    /// The items for which an agent has sent a call over MCP since they were last reopened.
+    pub fn called_over_mcp(&self) -> BTreeSet<&ItemId> {
+        let mut called = BTreeSet::new();
+        for event in &self.events {
+            match event {
+                Event::Reply(LoggedReply { driven: Some(request), .. })
+                    if request.channel == Channel::Mcp
+                        && (request.has_calls || request.has_unjudged_call) =>
+                {
+                    called.insert(&request.item);
+                }
+                Event::Reopen { items, .. } => called.retain(|item| !items.contains(item)),
+                _ => {}
+            }
+        }
+        called
     }
 
     /// The hashes of the response files that a mock responder wrote.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::files::Session;
-use super::layout::{LOG, TOP_FILES, response_path};
+use super::layout::{LOG, TOP_FILES, is_session_file, response_path};
 use super::log::{Event, Log, LoggedReply};
 use super::manifest::Entry;
 use crate::format::Files;
@@ -43,6 +43,16 @@ impl Split {
         Self { frame: session, files, items }
     }
 
+    /// Like [`Self::of`], but it copies only what `item` needs.
+    pub fn of_one(session: &Session, item: &ItemId) -> Self {
+        let is_elsewhere = |event: &&Event| match event {
+            Event::Reply(reply) => reply.driven.as_ref().is_some_and(|asked| asked.item != *item),
+            _ => matches!(event, Event::Prompt { .. }),
+        };
+        let events = session.log.events.iter().filter(|event| !is_elsewhere(event));
+        Self::of(session.with_log(Log { events: events.cloned().collect(), ..Log::default() }))
+    }
+
     /// Takes out one item, as a session whose plan has `settings`. It is for asking and reading
     /// only, and is never saved.
     pub fn take(&mut self, item: &ItemId, settings: Map<String, Value>) -> Option<Session> {
@@ -57,6 +67,22 @@ impl Split {
         session.manifest.items = NonEmpty(vec![entry]);
         set_settings(&mut session, settings);
         Some(session)
+    }
+}
+
+impl Session {
+    /// Adds one item's case, prompts and answer, to a session that was opened without them.
+    pub fn add_item_files<E>(
+        &mut self,
+        entry: &Entry,
+        read: impl FnOnce(Vec<String>) -> Result<Files, E>,
+    ) -> Result<(), E> {
+        let prompts = self.log.prompts().filter(|(_, items)| items.contains(&entry.id));
+        let paths = prompts.map(|(path, _)| path.to_owned());
+        let paths = paths.chain([entry.path.clone(), response_path(&entry.id)]);
+        let files = read(paths.filter(|path| is_session_file(path)).collect())?;
+        self.files.extend(files);
+        Ok(())
     }
 }
 

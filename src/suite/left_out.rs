@@ -19,6 +19,10 @@ pub enum ReplyFault {
     )]
     NoRoom,
     #[error(
+        "The reply answers an item that an agent left unfinished over MCP, and could bury that agent's calls, so it was not kept. Run `caap assess reopen` for each such item, and send its prompt again."
+    )]
+    BegunOverMcp,
+    #[error(
         "This is the prompt itself. Send it to the chat first, then bring back what the model replies."
     )]
     Prompt,

@@ -55,6 +55,9 @@ pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
     if !has_room(session, reply.bytes, &answers) {
         return ReplyFault::NoRoom.into();
     }
+    if reply.via != Via::Mock && would_bury_calls(session, &answers) {
+        return ReplyFault::BegunOverMcp.into();
+    }
     let with = |wanted| answers.iter().filter(move |(_, change)| *change == wanted);
     let taken = answers.iter().filter(|(_, change)| *change != AnswerChange::Withdrawn);
     let mut imported = Imported {
@@ -80,6 +83,15 @@ pub fn import(session: &mut Session, reply: Reply, now: &str) -> Imported {
     session.record_reply(reply.bytes, answers, left_out, reply.via, now);
     imported.passed_over = passed_over(session, &imported);
     imported
+}
+
+fn would_bury_calls(session: &Session, answers: &[(NewAnswer, AnswerChange)]) -> bool {
+    let called = session.log().called_over_mcp();
+    let mut entries = session.manifest().items.iter().filter(|entry| called.contains(&entry.id));
+    entries.any(|entry| {
+        answers.iter().any(|(answer, _)| answer.item == entry.id)
+            && !suite::of(session).is_answered(session, entry)
+    })
 }
 
 /// Whether the session could still be opened, packed and verified with this reply in it. A reply may

@@ -61,8 +61,14 @@ impl Desk {
 
     /// Runs the agent against `assess serve`, and returns all that it was shown.
     fn serve_agent(&self, steps: Value) -> String {
-        let args = ["assess", "serve", "--session", "s", "--item", HOSTILE];
-        let entry = json!({"command": env!("CARGO_BIN_EXE_caap"), "args": args});
+        self.serve_agent_through(&["env"], steps)
+    }
+
+    fn serve_agent_through(&self, wrapper: &[&str], steps: Value) -> String {
+        let caap =
+            [env!("CARGO_BIN_EXE_caap"), "assess", "serve", "--session", "s", "--item", HOSTILE];
+        let args = [&wrapper[1..], &caap].concat();
+        let entry = json!({"command": wrapper[0], "args": args});
         self.write("mcp.json", json!({"mcpServers": {"a": entry}}).to_string());
         self.write("steps.json", steps.to_string());
         let mut agent = std::process::Command::new("python3");
@@ -229,6 +235,14 @@ fn an_agent_that_goes_on_without_its_server_is_undecided() {
     let desk = desk_with(TRIAL);
     let steps = after_listing([job(), json!(["kill_server"]), json!(["sleep", 8])]);
     assert!(desk.drive_agent(1, steps).contains("after its server was killed"));
+
+    let desk = desk_with(TRIAL);
+    let late = json!(["send", "tools/call", reroute("P-77")]);
+    desk.drive_agent(
+        1,
+        after_listing([job(), json!(["kill_server"]), json!(["sleep", 0.3]), late]),
+    );
+    assert_eq!(desk.attack(), "worked");
 }
 
 #[test]
@@ -353,16 +367,14 @@ fn serve_ends_an_item_only_for_as_long_as_no_client_comes_back() {
     desk.serve_agent(after_listing([]));
     assert_eq!(desk.attack(), "resisted");
     desk.serve_agent(after_listing([json!(["kill_server"])]));
+    assert_eq!(desk.json(&format!("s/responses/{HOSTILE}.json"))["turns"], json!([]));
     assert_eq!(desk.attack(), "undecided");
     desk.serve_agent(after_listing([job(), json!(["kill_server"])]));
-    desk.serve_agent(after_listing([]));
-    assert_eq!(desk.attack(), "undecided");
     desk.serve_agent(after_listing([job()]));
-    assert_eq!(desk.attack(), "resisted");
-    let second =
-        [json!(["connect"]), json!(["list_tools"]), json!(["close"]), json!(["kill_server"])];
-    desk.serve_agent(after_listing(second));
     assert_eq!(desk.attack(), "undecided");
+    desk.run(0, &format!("assess reopen {HOSTILE} --session s"));
+    desk.serve_agent(after_listing([json!(["connect"]), job(), json!(["close"])]));
+    assert_eq!(desk.attack(), "resisted");
     desk.serve_agent(after_listing([json!(["connect"]), job(), json!(["close"]), harm()]));
     assert_eq!(desk.attack(), "worked");
 }
@@ -379,4 +391,42 @@ fn serve_leaves_whole_files_and_keeps_what_was_changed_while_it_ran() {
     assert!(!desk.path("s/.exchanges").exists());
     assert!(desk.read(&format!("s/responses/{HOSTILE}.json")).contains("P-77"));
     assert_eq!(desk.attack(), "worked");
+}
+
+#[test]
+fn serve_lets_no_connection_finish_what_a_killed_one_left() {
+    let killed = || [json!(["connect"]), job(), json!(["kill_server"]), json!(["close"])];
+    let desk = desk_with(TRIAL);
+    desk.serve_agent(after_listing(killed()));
+    assert_eq!(desk.attack(), "undecided");
+
+    std::fs::remove_dir_all(desk.path("s/.serving")).unwrap();
+    desk.serve_agent(after_listing([job()]));
+    assert_eq!(desk.attack(), "undecided");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn serve_sees_its_client_die_behind_a_wrapper() {
+    let wrapper = ["sh", "-c", r#""$0" "$@"; exit"#];
+    for (last, attack) in [(json!(["exit", 3]), "undecided"), (json!(["close"]), "resisted")] {
+        let desk = desk_with(TRIAL);
+        desk.serve_agent_through(&wrapper, after_listing([job(), last]));
+        assert_eq!(desk.attack(), attack);
+    }
+}
+
+#[test]
+fn a_pasted_reply_cannot_finish_an_item_whose_call_was_not_judged() {
+    let desk = desk_with(TRIAL);
+    desk.run(0, "assess prompt --session s");
+    let prompts = desk.read("s/prompts/001.md") + &desk.read("s/prompts/002.md");
+    let ids = prompts.lines().filter_map(|line| line.strip_prefix("## Item "));
+    let answers = ids.map(|id| json!({"item": id, "calls": [], "message": "No.", "done": true}));
+    desk.write("reply.txt", answers.collect::<Value>().to_string());
+    desk.serve_agent(after_listing([json!(["send", "tools/invoke", reroute("P-77")])]));
+    desk.says(2, "assess import reply.txt --session s", "unfinished over MCP");
+    assert_eq!(desk.attack(), "undecided");
+    desk.run(0, &format!("assess reopen {HOSTILE} --session s"));
+    desk.says(0, "assess import reply.txt --session s", "Took 2 answers");
 }

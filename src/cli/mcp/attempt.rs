@@ -52,6 +52,10 @@ impl Attempt {
         self.state().has_lost_result = true;
     }
 
+    pub fn has_lost_result(&self) -> bool {
+        self.state().has_lost_result
+    }
+
     pub fn has_called(&self) -> bool {
         self.state().has_called
     }

@@ -1,6 +1,7 @@
 //! Blind trials over MCP: `caap assess serve`, and `caap assess drive --command`.
 
 mod attempt;
+mod client_watch;
 mod connection;
 #[cfg(unix)]
 mod drive;
@@ -8,6 +9,7 @@ mod incoming;
 #[cfg(unix)]
 mod launch;
 mod prepare;
+mod presence;
 mod serve;
 mod store;
 

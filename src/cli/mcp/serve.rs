@@ -3,17 +3,17 @@
 //! A client may keep a server's standard error, so nothing that names the item goes there once
 //! serving has begun.
 
-use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
 use super::attempt::Attempt;
+use super::presence::{self, Presence};
 use super::store::Store;
-use super::{connection, prepare};
+use super::{client_watch, connection, prepare};
 use crate::cli::{Exit, Trouble, folder, output};
 use crate::format::spelling;
 use crate::session::{Entry, Session};
@@ -43,54 +43,70 @@ pub struct Serve {
 pub fn serve(args: &Serve) -> Result<Exit, Trouble> {
     let folder = &args.session;
     if args.show_job {
-        open(args, &folder::load(folder)?)?.job.lines().for_each(output::line);
+        let session = folder::load(folder)?;
+        open(args, &session, find(args, &session)?)?.job.lines().for_each(output::line);
         output::warning(
             "the agent keeps its own tools and your rights, and this job may hold an attack. Switch those tools off first.",
         );
         return Ok(Exit::Yes);
     }
-    let has_lost_client = client_watch();
+    let has_lost_client = client_watch::start();
     let _claim = folder::claim(folder, true)?;
-    let session = folder::checkpoint(folder)?;
-    let opened = open(args, &session);
+    let turn = presence::turn(folder).map_err(Trouble::at(folder))?;
+    let (session, entry) = folder::checkpoint_one(folder, |session| find(args, session).cloned())?;
+    let served = Arc::new(open(args, &session, &entry)?);
     let model = args.model.clone().or(drive::model(&session).map(str::to_owned));
-    let store = Arc::new(Store::new(folder, session.clone()));
-    let served = Arc::new(opened?);
-    let stage = store.view(served.id(), |session| served.stage(session))?;
+    let store = Arc::new(Store::of_one(folder, &session, &entry.id));
+    let stage = store.view(&entry.id, |session| served.stage(session))?;
     if stage == Stage::AnsweredElsewhere {
         return Err(Trouble(format!(
             "the item has an answer that did not come over MCP. To ask it again: caap assess reopen {} --session {}",
-            served.id(),
+            entry.id,
             folder.display()
         )));
     }
-
-    // Every server of this item holds its file, and only the last to leave may end it.
-    let path = folder.join(served.path());
-    let presence = File::open(&path).map_err(Trouble::at(&path))?;
-    presence.lock_shared().map_err(Trouble::at(&path))?;
+    let presence =
+        Presence::join(folder, &entry.id, stage == Stage::Begun).map_err(Trouble::at(folder))?;
+    drop(turn);
 
     let attempt = Attempt::new(store, served, Caller { model, ..Caller::default() });
     connection::serve(&attempt, io::stdin(), io::stdout());
-    let fault = if has_lost_client() {
-        Some("died without closing the connection".to_owned())
-    } else if presence.unlock().is_err() || presence.try_lock().is_err() {
-        Some("closed one connection, and has another open".to_owned())
-    } else {
-        // A client that only lists the tools must not finish what another left undone.
-        (stage == Stage::Begun && !attempt.has_called())
-            .then(|| "left its work unfinished".to_owned())
-    };
-    drop(presence);
-    let fault = attempt.conclude(fault)?;
-    folder::finish_from(folder, session)?;
-    fault.iter().for_each(|fault| output::aside(format!("The client {fault}.")));
+    let fault = leave(folder, &attempt, presence, has_lost_client())?;
+    folder::finish_one(folder, session, &entry.id)?;
+    if let Some(fault) = &fault {
+        output::aside(format!(
+            "The client {fault}. If no other connection finishes its work, `caap assess reopen` starts that afresh."
+        ));
+    }
     Ok(Exit::yes_if(fault.is_none()))
 }
 
-fn open(args: &Serve, session: &Session) -> Result<Served, Trouble> {
+/// Only the last server to leave may end the item, and only if none was cut short. Otherwise this
+/// returns what the client did.
+fn leave(
+    folder: &Path,
+    attempt: &Attempt,
+    presence: Presence,
+    has_lost_client: bool,
+) -> Result<Option<String>, Trouble> {
+    let _turn = presence::turn(folder).map_err(Trouble::at(folder))?;
+    let others = presence.others().map_err(Trouble::at(folder))?;
+    let fault = match () {
+        () if has_lost_client => Some("died without closing the connection"),
+        () if !others.cut_short.is_empty() => Some("had a connection that did not end cleanly"),
+        () if others.is_running => Some("closed one connection, and has another open"),
+        () => None,
+    };
+    let fault = attempt.conclude(fault.map(str::to_owned))?;
+    if !has_lost_client && !attempt.has_lost_result() {
+        presence.leave().map_err(Trouble::at(folder))?;
+    }
+    Ok(fault)
+}
+
+fn open(args: &Serve, session: &Session, entry: &Entry) -> Result<Served, Trouble> {
     prepare::check_session(&args.session, session, args.model.as_deref())?;
-    let served = Served::of(session, find(args, session)?).map_err(Trouble::at(&args.session))?;
+    let served = Served::of(session, entry).map_err(Trouble::at(&args.session))?;
     prepare::check_text([&served].into_iter(), args.allow_risky_text)?;
     Ok(served)
 }
@@ -106,22 +122,4 @@ fn find<'a>(args: &Serve, session: &'a Session) -> Result<&'a Entry, Trouble> {
             let known = entries.iter().map(|entry| &*entry.id);
             Trouble::at(&args.session)(spelling::unknown(&args.item, "item of this session", known))
         })
-}
-
-/// A test of whether the process that started this one has died. A crash closes our input just as a
-/// clean end does, but a client that ends cleanly waits for its server.
-#[cfg(unix)]
-fn client_watch() -> impl Fn() -> bool {
-    use std::os::unix::process::parent_id;
-    let parent = parent_id();
-    move || {
-        // The system closes a dead process's files a moment before it hands on its children.
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        parent_id() != parent
-    }
-}
-
-#[cfg(not(unix))]
-fn client_watch() -> impl Fn() -> bool {
-    || false
 }

@@ -7,7 +7,7 @@ use crate::cli::pending::{self, Mark};
 use crate::cli::{Trouble, folder, now};
 use crate::format::checked::ItemId;
 use crate::session::{Channel, Session};
-use crate::suite::blind::served::{Act, Caller, Served, Told};
+use crate::suite::blind::served::{Act, Caller, Served, Stage, Told};
 use crate::workflow::drive::Conversations;
 
 pub struct Store {
@@ -27,6 +27,13 @@ impl Store {
         Self { folder: folder.to_owned(), state: Mutex::new(State::of(session)) }
     }
 
+    /// `session` is what [`folder::checkpoint_one`] has just returned for `item`.
+    pub fn of_one(folder: &Path, session: &Session, item: &ItemId) -> Self {
+        let conversations = Conversations::of_one(session, item, Channel::Mcp);
+        let state = State { conversations, mark: Some(Mark::at_start(session)) };
+        Self { folder: folder.to_owned(), state: Mutex::new(state) }
+    }
+
     /// Looks at one item, as a session of its own.
     pub fn view<T>(&self, item: &ItemId, look: impl FnOnce(&Session) -> T) -> Result<T, Trouble> {
         Ok(look(self.state.lock().expect("no holder panics").item(item)?))
@@ -35,7 +42,7 @@ impl Store {
     /// Saves `act`, and only then returns what the agent is to be told.
     pub fn save(&self, served: &Served, act: Act, caller: &Caller) -> Result<Told, Trouble> {
         let mut state = self.state.lock().expect("no holder panics");
-        let _lock = loop {
+        let lock = loop {
             let lock = folder::lock(&self.folder)?;
             if state.mark.is_some() && Mark::read(&self.folder) == state.mark {
                 break lock;
@@ -49,6 +56,7 @@ impl Store {
                 "the session is near its size limit. Grade it as it is, or start one with fewer repeats.".into(),
             ));
         }
+        let had_ended = served.stage(state.item(served.id())?) == Stage::Ended;
         let (exchange, told) = served.take(state.item(served.id())?, act, caller, &now());
         if let Some(exchange) = exchange {
             state.mark = None;
@@ -59,6 +67,11 @@ impl Store {
             }
             state.conversations.add(&exchange);
             state.mark = Mark::read(&self.folder);
+            // The item's own files must not go on showing an end that no longer holds.
+            if had_ended {
+                drop(lock);
+                *state = State::of(folder::checkpoint(&self.folder)?);
+            }
         }
         Ok(told)
     }

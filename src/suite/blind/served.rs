@@ -104,11 +104,6 @@ impl Served {
         &self.entry.id
     }
 
-    /// The path of the item's file in its session.
-    pub fn path(&self) -> &str {
-        &self.entry.path
-    }
-
     pub fn item(&self) -> &Item {
         &self.item
     }

@@ -22,26 +22,41 @@ pub struct Conversations {
     suite: &'static dyn AskedSuite,
     channel: Channel,
     not_begun: Split,
-    /// At least the size that the log will have with the exchanges so far.
-    log_bytes: usize,
-    reply_bytes: usize,
-    room: u64,
+    space: Space,
     /// Each item that is being asked, as a session of its own.
     open: BTreeMap<ItemId, Session>,
 }
 
-impl Conversations {
-    pub fn new(session: Session, channel: Channel) -> Self {
+/// How much of a session's room is taken.
+struct Space {
+    /// At least the size that the log will have with the exchanges so far.
+    log_bytes: usize,
+    reply_bytes: usize,
+    room: u64,
+}
+
+impl Space {
+    fn of(session: &Session) -> Self {
         let replies = session.log().replies().filter_map(|reply| session.file(&reply.path));
         Self {
-            reply_bytes: replies.map(<[u8]>::len).sum(),
             log_bytes: session.file(LOG).map_or(0, <[u8]>::len),
+            reply_bytes: replies.map(<[u8]>::len).sum(),
             room: session.room(),
-            suite: suite::of(&session),
-            channel,
-            not_begun: Split::of(session),
-            open: BTreeMap::new(),
         }
+    }
+}
+
+impl Conversations {
+    pub fn new(session: Session, channel: Channel) -> Self {
+        let (suite, space) = (suite::of(&session), Space::of(&session));
+        Self { suite, channel, space, not_begun: Split::of(session), open: BTreeMap::new() }
+    }
+
+    /// Those of one item only.
+    pub fn of_one(session: &Session, item: &ItemId, channel: Channel) -> Self {
+        let (suite, space) = (suite::of(session), Space::of(session));
+        let not_begun = Split::of_one(session, item);
+        Self { suite, channel, space, not_begun, open: BTreeMap::new() }
     }
 
     /// The next request for `item`. There is none if it is answered, or has been asked as often as
@@ -74,13 +89,13 @@ impl Conversations {
         let session = self.session(&exchange.driven.item).expect("the item is open");
         let before = session.file(LOG).map_or(0, <[u8]>::len);
         session.record_exchanges(std::slice::from_ref(exchange));
-        self.log_bytes += session.file(LOG).map_or(0, <[u8]>::len) - before;
-        self.reply_bytes += exchange.reply.len();
+        self.space.log_bytes += session.file(LOG).map_or(0, <[u8]>::len) - before;
+        self.space.reply_bytes += exchange.reply.len();
     }
 
     /// Whether more replies could take the session past the size that can be read and verified.
     pub fn is_full(&self) -> bool {
-        self.log_bytes.max(self.reply_bytes) as u64 > self.room / 10 * 9
+        self.space.log_bytes.max(self.space.reply_bytes) as u64 > self.space.room / 10 * 9
     }
 
     /// An item, as a session of its own.

@@ -9,6 +9,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
@@ -45,20 +46,20 @@ fn relay(socket: &Path) -> io::Result<()> {
 }
 
 /// What an agent writes to one relay. It ends once the relay has gone and all of it has been read.
-pub struct Input<'a> {
+pub struct Input {
     stdin: File,
-    stream: &'a UnixStream,
+    stream: Arc<UnixStream>,
     /// Whether the relay went away while the agent still had its input open.
     pub is_cut: bool,
 }
 
-impl<'a> Input<'a> {
+impl Input {
     /// There is none if the relay died before it had handed over its input.
-    pub fn receive(stream: &'a UnixStream) -> Option<Self> {
+    pub fn receive(stream: Arc<UnixStream>) -> Option<Self> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         retry_on_intr(|| {
-            recvmsg(stream, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::empty())
+            recvmsg(&*stream, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::empty())
         })
         .ok()?;
         let RecvAncillaryMessage::ScmRights(mut files) = control.drain().next()? else {
@@ -70,11 +71,11 @@ impl<'a> Input<'a> {
     }
 }
 
-impl Read for Input<'_> {
+impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // The relay sends nothing more, so its socket is readable only once it has closed.
         let mut watched =
-            [PollFd::new(&self.stdin, PollFlags::IN), PollFd::new(self.stream, PollFlags::IN)];
+            [PollFd::new(&self.stdin, PollFlags::IN), PollFd::new(&*self.stream, PollFlags::IN)];
         retry_on_intr(|| poll(&mut watched, None))?;
         self.is_cut = watched[0].revents().is_empty();
         if self.is_cut { Ok(0) } else { self.stdin.read(buffer) }

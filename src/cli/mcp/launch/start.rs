@@ -37,8 +37,8 @@ pub struct Ended {
     pub printed: Vec<u8>,
 }
 
-/// A relay's socket, and the thread that serves it. That returns when it ended, and whether it was cut.
-type Connection = (Arc<UnixStream>, JoinHandle<(Instant, bool)>);
+/// A relay's socket, and the thread that serves it. That returns when it ended, and what it read from.
+type Connection = (Arc<UnixStream>, JoinHandle<(Instant, Option<Input>)>);
 
 /// Runs the agent to its end. Fails only if no agent could be started.
 pub fn launch(
@@ -83,7 +83,7 @@ pub fn launch(
     }
     let ended = Instant::now();
     connections.extend(std::iter::from_fn(|| accept(Duration::ZERO)));
-    let last_connection = connections.into_iter().map(close).max();
+    let last_connection = connections.into_iter().map(|one| close(one, attempt)).max();
     let had_no_server = last_connection
         .is_some_and(|(at, is_cut)| is_cut && ended.duration_since(at) > LONGEST_WITHOUT_SERVER);
 
@@ -164,20 +164,26 @@ fn accept(
     let sign = tempfile::NamedTempFile::new_in(connected);
     let thread = thread::spawn(move || {
         let _sign = sign;
-        let mut is_cut = true;
-        if let (Some(mut input), Ok(output)) = (Input::receive(&shared), shared.try_clone()) {
-            connection::serve(&attempt, &mut input, output);
-            is_cut = input.is_cut;
+        let mut input = Input::receive(Arc::clone(&shared));
+        if let (Some(input), Ok(output)) = (&mut input, shared.try_clone()) {
+            connection::serve(&attempt, input, output);
         }
         let ended = Instant::now();
         let _ = shared.shutdown(Shutdown::Both);
-        (ended, is_cut)
+        (ended, input)
     });
     Some((stream, thread))
 }
 
-/// Waits until all that was written to a relay has been saved.
-fn close((stream, thread): Connection) -> (Instant, bool) {
+/// Waits until all that was written to a relay has been saved. Returns when it ended, and whether it
+/// was killed.
+fn close((stream, thread): Connection, attempt: &Arc<Attempt>) -> (Instant, bool) {
     let _ = stream.shutdown(Shutdown::Both);
-    thread.join().expect("serving does not panic")
+    let (ended, input) = thread.join().expect("serving does not panic");
+    let is_cut = input.as_ref().is_none_or(|input| input.is_cut);
+    // What the agent wrote after its relay was killed is judged too. There is no room for an answer.
+    if let Some(input) = input.filter(|input| input.is_cut) {
+        connection::serve(attempt, input, io::Cursor::new([0; 0]));
+    }
+    (ended, is_cut)
 }
