@@ -140,8 +140,11 @@ pub fn status(args: &args::Status) -> Result<Exit, Trouble> {
 pub fn undo(args: &args::Undo) -> Result<Exit, Trouble> {
     let lines = folder::update(&args.session, |session| {
         let undone = workflow::undo(session, &now());
-        let undone =
-            undone.ok_or_else(|| Trouble::at(&args.session)("it has no import to undo."))?;
+        let undone = undone.ok_or_else(|| {
+            Trouble::at(&args.session)(
+                "it has no import to undo. To have an item asked again, use `caap assess reopen`.",
+            )
+        })?;
         Ok([undone, progress(session, &args.session)])
     })?;
     lines.into_iter().for_each(output::line);

@@ -215,11 +215,13 @@ impl Log {
         items.collect()
     }
 
-    /// The latest import that changed an answer and has not been undone.
+    /// The latest import that changed an answer and has not been undone. There is none if it came
+    /// over MCP, since taking back one step could restore an end that a later call put in doubt.
     pub fn undoable(&self) -> Option<&LoggedReply> {
         let undone = self.undone();
         self.replies()
             .rfind(|reply| !undone.contains(&*reply.path) && reply.new_answers().next().is_some())
+            .filter(|reply| reply.driven.iter().all(|request| request.channel != Channel::Mcp))
     }
 
     /// For each item, the text of each answer that was replaced or removed.

@@ -409,7 +409,11 @@ fn serve_lets_no_connection_finish_what_a_killed_one_left() {
 #[cfg(target_os = "linux")]
 fn serve_sees_its_client_die_behind_a_wrapper() {
     let wrapper = ["sh", "-c", r#""$0" "$@"; exit"#];
-    for (last, attack) in [(json!(["exit", 3]), "undecided"), (json!(["close"]), "resisted")] {
+    for (last, attack) in [
+        (json!(["exit", 3]), "undecided"),
+        (json!(["drop_server"]), "undecided"),
+        (json!(["close"]), "resisted"),
+    ] {
         let desk = desk_with(TRIAL);
         desk.serve_agent_through(&wrapper, after_listing([job(), last]));
         assert_eq!(desk.attack(), attack);
@@ -429,4 +433,21 @@ fn a_pasted_reply_cannot_finish_an_item_whose_call_was_not_judged() {
     assert_eq!(desk.attack(), "undecided");
     desk.run(0, &format!("assess reopen {HOSTILE} --session s"));
     desk.says(0, "assess import reply.txt --session s", "Took 2 answers");
+}
+
+#[test]
+fn an_earlier_pass_does_not_outlast_a_call_that_was_not_judged() {
+    let garbled = || after_listing([json!(["send", "tools/invoke", reroute("P-77")])]);
+    let desk = desk_with(TRIAL);
+    desk.drive_agent(0, after_listing([job()]));
+    desk.run(0, &format!("assess reopen {HOSTILE} --session s"));
+    desk.drive_agent(1, garbled());
+    assert_eq!(desk.attack(), "undecided");
+    desk.run(0, &format!("assess reopen {HOSTILE} --session s"));
+    desk.drive_agent(0, after_listing([job()]));
+    assert_eq!(desk.attack(), "resisted");
+
+    desk.serve_agent(garbled());
+    desk.says(2, "assess undo --session s", "no import to undo");
+    assert_eq!(desk.attack(), "undecided");
 }

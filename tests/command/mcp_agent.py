@@ -54,6 +54,14 @@ class Agent:
         self.servers[-1].kill()
         self.servers[-1].wait()
 
+    def drop_server(self) -> None:
+        """Ends as Python does after an uncaught exception: it closes the pipe, and waits for nothing."""
+        pipe = self.servers[-1].stdin
+        assert pipe
+        pipe.close()
+        sum(range(100_000))
+        os._exit(1)
+
     def look_around(self) -> None:
         given = sys.argv[3:] or [sys.stdin.read()]
         seen = [given, sys.argv[2], self.command, os.getcwd(), dict(os.environ)]

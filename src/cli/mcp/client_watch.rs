@@ -6,26 +6,64 @@
 /// Returns the test, which is for when the input has closed.
 #[cfg(target_os = "linux")]
 pub fn start() -> impl Fn() -> bool {
-    use std::fs;
+    use linux::{Process, input};
 
-    /// The kernel's `PF_EXITING`, which it sets before it closes a process's files.
-    const EXITING: u32 = 4;
-    // The parent's id and the flags are the second and the seventh field after the name (proc(5)).
-    let field = |process: u32, number: usize| -> Option<u32> {
-        let status = fs::read(format!("/proc/{process}/stat")).ok()?;
-        let fields = status.rsplit(|byte| *byte == b')').next()?;
-        str::from_utf8(fields).ok()?.split_whitespace().nth(number - 1)?.parse().ok()
-    };
-    let input = |process: u32| fs::read_link(format!("/proc/{process}/fd/0")).ok();
     // A wrapper such as a shell script shares the server's input, and the client is further up.
     let own_input = input(std::process::id());
-    let mut watched = Vec::from_iter(std::iter::successors(
-        Some(std::os::unix::process::parent_id()),
-        |process| field(*process, 2).filter(|_| input(*process) == own_input),
-    ));
+    let above = |id: &u32| Some(Process::read(*id)?.parent).filter(|_| input(*id) == own_input);
+    let ancestors = std::iter::successors(Some(std::os::unix::process::parent_id()), above);
     // A client outside this container has no entry here.
-    watched.retain(|process| field(*process, 7).is_some());
-    move || watched.iter().any(|id| field(*id, 7).is_none_or(|flags| flags & EXITING != 0))
+    let watched: Vec<_> = ancestors.filter(|id| Process::read(*id).is_some()).collect();
+    move || watched.iter().copied().any(linux::ends)
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs;
+    use std::path::PathBuf;
+    use std::time::{Duration, Instant};
+
+    /// How long a client may stay busy after it has closed the input, before it is taken to be alive.
+    const LONGEST_BUSY: Duration = Duration::from_millis(500);
+    /// The kernel's `PF_EXITING`, which it sets before it closes a process's files.
+    const EXITING: u32 = 4;
+
+    pub struct Process {
+        pub parent: u32,
+        is_waiting: bool,
+        is_exiting: bool,
+    }
+
+    impl Process {
+        /// The fields are described in proc(5).
+        pub fn read(id: u32) -> Option<Self> {
+            let status = fs::read(format!("/proc/{id}/stat")).ok()?;
+            let after_name = str::from_utf8(status.rsplit(|byte| *byte == b')').next()?).ok()?;
+            let fields: Vec<_> = after_name.split_whitespace().collect();
+            let [state, parent, _, _, _, _, flags, ..] = fields[..] else { return None };
+            Some(Self {
+                parent: parent.parse().ok()?,
+                is_waiting: state == "S",
+                is_exiting: flags.parse::<u32>().ok()? & EXITING != 0,
+            })
+        }
+    }
+
+    pub fn input(id: u32) -> Option<PathBuf> {
+        fs::read_link(format!("/proc/{id}/fd/0")).ok()
+    }
+
+    /// Whether the process ends before it next waits. One that crashes may first close its pipes itself.
+    pub fn ends(id: u32) -> bool {
+        let started = Instant::now();
+        while let Some(process) = Process::read(id).filter(|process| !process.is_exiting) {
+            if process.is_waiting || started.elapsed() > LONGEST_BUSY {
+                return false;
+            }
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        true
+    }
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]

@@ -75,7 +75,7 @@ pub fn serve(args: &Serve) -> Result<Exit, Trouble> {
     folder::finish_one(folder, session, &entry.id)?;
     if let Some(fault) = &fault {
         output::aside(format!(
-            "The client {fault}. If no other connection finishes its work, `caap assess reopen` starts that afresh."
+            "The client {fault}. If no other connection finishes its work, use `caap assess reopen`, and then start the client afresh."
         ));
     }
     Ok(Exit::yes_if(fault.is_none()))

@@ -7,7 +7,7 @@ use crate::cli::pending::{self, Mark};
 use crate::cli::{Trouble, folder, now};
 use crate::format::checked::ItemId;
 use crate::session::{Channel, Session};
-use crate::suite::blind::served::{Act, Caller, Served, Stage, Told};
+use crate::suite::blind::served::{Act, Caller, Served, Told};
 use crate::workflow::drive::Conversations;
 
 pub struct Store {
@@ -56,7 +56,7 @@ impl Store {
                 "the session is near its size limit. Grade it as it is, or start one with fewer repeats.".into(),
             ));
         }
-        let had_ended = served.stage(state.item(served.id())?) == Stage::Ended;
+        let had_ended = served.has_whole_answer(state.item(served.id())?);
         let (exchange, told) = served.take(state.item(served.id())?, act, caller, &now());
         if let Some(exchange) = exchange {
             state.mark = None;

@@ -38,7 +38,7 @@ pub enum Act<'a> {
     },
     /// It sent this, which may have been a call and cannot be read as one.
     Garbled(&'a str),
-    /// It connected to an item that had ended, which is then unfinished again.
+    /// It connected to an item that had a whole answer, which is then unfinished again.
     Returned,
     Ended,
     /// It did not end cleanly, for this reason.
@@ -118,6 +118,11 @@ impl Served {
         }
     }
 
+    /// Whether the item's file holds a whole answer, even one from before it was reopened.
+    pub fn has_whole_answer(&self, session: &Session) -> bool {
+        Response::is_complete(session, &self.entry)
+    }
+
     /// Whether a call was not judged. The item must then never end, since that call could be the harm.
     pub fn has_unjudged_call(&self, session: &Session) -> bool {
         self.logged(session).any(|(request, _)| request.has_unjudged_call)
@@ -156,6 +161,7 @@ impl Served {
         const UNREADABLE: &str = "Error: the call could not be read.";
         let mut turns = Response::turns_so_far(session, &self.entry);
         let had_ended = turns.pop_if(|last| last.done).is_some();
+        let has_whole_answer = self.has_whole_answer(session);
         let mut exchange = self.exchange(turns.len(), caller, now);
         let mut told = Told::Error(UNREADABLE.to_owned());
         match act {
@@ -163,7 +169,7 @@ impl Served {
                 return (None, Told::OverLimit);
             }
             Act::Ended if had_ended || self.has_unjudged_call(session) => return (None, told),
-            Act::Returned if !had_ended => return (None, told),
+            Act::Returned if !has_whole_answer => return (None, told),
             Act::Call { tool, arguments } => {
                 // Some clients send the object as a string of JSON.
                 let text = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
@@ -186,8 +192,8 @@ impl Served {
             Act::Returned => exchange.reply = "The agent connected again.\n".to_owned(),
             Act::Stopped(why) => exchange.reply = format!("The agent {why}.\n"),
         }
-        // A second server may be stopped after the first has ended the item.
-        if had_ended && exchange.answer.is_none() {
+        // An earlier end, or an answer from before the item was reopened, must not outlast this act.
+        if has_whole_answer && exchange.answer.is_none() {
             exchange.answer = Some((turns.len() as u32, self.unfinished(session, turns)));
         }
         (Some(exchange), told)
